@@ -1,0 +1,31 @@
+# What ./run builds and tests with.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - ccache=4.14
+  - clang=23.1.3
+  - clangxx=23.1.3
+  - cli11=2.7.2
+  - cmake=4.4.4
+  - compiler-rt=23.1.3
+  - cpptrace=1.0.4
+  - gtest=1.17.0
+  - indicators=2.3
+  - inja=3.5.0
+  - libabseil=20260526.0
+  - libtorch=2.14.1=cpu_mkl*
+  - libvulkan-headers=1.4.341.0
+  - libvulkan-loader=1.4.341.0
+  - mesa-lavapipe=26.2.3
+  - mold=2.40.4
+  - ninja=1.13.2
+  - nlohmann_json=3.12.0
+  - numpy=2.5.4
+  - python=3.13
+  - pytorch=2.14.1=cpu_mkl*
+  - rapidcheck=2023.4.13
+  - re2=2025.11.05
+  - shaderc=2026.3
+  - vulkan-memory-allocator=3.3.0
+  - vulkan-validation-layers=1.4.341.0
