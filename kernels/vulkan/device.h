@@ -44,7 +44,7 @@ struct Counters {
 class Device {
  public:
   // Fails with kNotFound if no usable device matches, and with
-  // kFailedPrecondition if Vulkan or the validation layer cannot start.
+  // kFailedPrecondition if it or the validation layer cannot start.
   static absl::StatusOr<std::unique_ptr<Device>> Create(
       DeviceOptions options = {});
 

@@ -1,0 +1,159 @@
+#include "kernels/vulkan/runtime/context.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+#include "absl/status/status_macros.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace opsieve::vulkan {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+
+constexpr vk::PhysicalDeviceFeatures kFeatures = {
+    .robustBufferAccess = vk::True,
+    .shaderStorageImageWriteWithoutFormat = vk::True,
+    .shaderSampledImageArrayDynamicIndexing = vk::True};
+
+VKAPI_ATTR vk::Bool32 VKAPI_CALL CollectError(
+    vk::DebugUtilsMessageSeverityFlagBitsEXT, vk::DebugUtilsMessageTypeFlagsEXT,
+    const vk::DebugUtilsMessengerCallbackDataEXT* data, void* errors) {
+  static_cast<std::vector<std::string>*>(errors)->push_back(absl::StrCat(
+      absl::NullSafeStringView(data->pMessageIdName), ": ", data->pMessage));
+  return vk::False;
+}
+
+std::optional<uint32_t> ComputeFamily(vk::PhysicalDevice device) {
+  const auto families = device.getQueueFamilyProperties();
+  for (uint32_t i = 0; i < families.size(); ++i) {
+    if (families[i].queueFlags & vk::QueueFlagBits::eCompute) return i;
+  }
+  return std::nullopt;
+}
+
+bool IsUsable(vk::PhysicalDevice device) {
+  const vk::PhysicalDeviceFeatures features = device.getFeatures();
+  return device.getProperties().apiVersion >= kApiVersion &&
+         features.shaderStorageImageWriteWithoutFormat &&
+         features.shaderSampledImageArrayDynamicIndexing &&
+         ComputeFamily(device).has_value();
+}
+
+int Preference(vk::PhysicalDevice device) {
+  switch (device.getProperties().deviceType) {
+    case vk::PhysicalDeviceType::eDiscreteGpu:
+      return 3;
+    case vk::PhysicalDeviceType::eIntegratedGpu:
+      return 2;
+    case vk::PhysicalDeviceType::eVirtualGpu:
+      return 1;
+    default:
+      return 0;
+  }
+}
+
+bool Matches(std::string_view selector, size_t index, std::string_view name) {
+  size_t wanted = 0;
+  if (absl::SimpleAtoi(selector, &wanted)) return wanted == index;
+  return absl::StrContainsIgnoreCase(name, selector);
+}
+
+absl::StatusOr<vk::PhysicalDevice> Choose(vk::Instance instance,
+                                          std::string_view selector) {
+  std::vector<vk::PhysicalDevice> matching;
+  std::vector<std::string> found;
+  for (vk::PhysicalDevice device : instance.enumeratePhysicalDevices()) {
+    const std::string name = device.getProperties().deviceName;
+    const bool usable = IsUsable(device);
+    if (usable && Matches(selector, found.size(), name)) {
+      matching.push_back(device);
+    }
+    found.push_back(absl::StrCat(found.size(), ": ", name,
+                                 usable ? "" : " (lacks needed features)"));
+  }
+  if (!matching.empty()) return std::ranges::max(matching, {}, Preference);
+  return absl::NotFoundError(absl::StrCat(
+      "no usable Vulkan device",
+      selector.empty() ? "" : absl::StrCat(" matches '", selector, "'"),
+      "; found ", found.empty() ? "none" : absl::StrJoin(found, ", ")));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Context>> Context::Create(
+    const DeviceOptions& options) {
+  // On small tensors lavapipe's thread pool costs more than it saves.
+  setenv("LP_NUM_THREADS", "0", /*replace=*/0);
+  auto context = std::make_unique<Context>();
+  try {
+    context->CreateInstance(options.validate);
+    ABSL_ASSIGN_OR_RETURN(context->physical_,
+                          Choose(context->instance(), options.selector));
+  } catch (const vk::LayerNotPresentError&) {
+    return absl::FailedPreconditionError(
+        "the Vulkan validation layer is not installed");
+  } catch (const vk::SystemError& error) {
+    return absl::NotFoundError(absl::StrCat(
+        "no Vulkan device: is a driver installed? (", error.what(), ")"));
+  }
+  context->CreateDevice();
+  return context;
+}
+
+absl::Status Context::TakeErrors() {
+  if (errors_.empty()) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat(
+      "validation error: ", absl::StrJoin(std::exchange(errors_, {}), "\n")));
+}
+
+void Context::CreateInstance(bool validate) {
+  const vk::ApplicationInfo application = {.pApplicationName = "opsieve",
+                                           .apiVersion = kApiVersion};
+  vk::InstanceCreateInfo info = {.pApplicationInfo = &application};
+  if (!validate) {
+    instance_ = vk::createInstanceUnique(info);
+    return;
+  }
+  const auto on = [](const char* name) {
+    return vk::LayerSettingEXT{.pLayerName = kValidationLayer,
+                               .pSettingName = name,
+                               .type = vk::LayerSettingTypeEXT::eBool32,
+                               .valueCount = 1,
+                               .pValues = &vk::True};
+  };
+  const std::array settings = {on("validate_sync"),
+                               on("syncval_shader_accesses_heuristic")};
+  const auto layer = vk::LayerSettingsCreateInfoEXT().setSettings(settings);
+  const std::array extensions = {vk::EXTDebugUtilsExtensionName,
+                                 vk::EXTLayerSettingsExtensionName};
+  instance_ =
+      vk::createInstanceUnique(info.setPNext(&layer)
+                                   .setPEnabledLayerNames(kValidationLayer)
+                                   .setPEnabledExtensionNames(extensions));
+  extensions_.init(*instance_, vkGetInstanceProcAddr);
+  messenger_ = instance_->createDebugUtilsMessengerEXTUnique(
+      {.messageSeverity = vk::DebugUtilsMessageSeverityFlagBitsEXT::eError,
+       .messageType = vk::DebugUtilsMessageTypeFlagBitsEXT::eValidation,
+       .pfnUserCallback = CollectError,
+       .pUserData = &errors_},
+      nullptr, extensions_);
+}
+
+void Context::CreateDevice() {
+  queue_family_ = *ComputeFamily(physical_);
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue = {.queueFamilyIndex = queue_family_,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &priority};
+  device_ = physical_.createDeviceUnique({.queueCreateInfoCount = 1,
+                                          .pQueueCreateInfos = &queue,
+                                          .pEnabledFeatures = &kFeatures});
+}
+
+}  // namespace opsieve::vulkan
