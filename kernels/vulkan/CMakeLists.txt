@@ -1,5 +1,5 @@
 find_package(absl CONFIG REQUIRED)
-find_package(Vulkan REQUIRED)
+find_package(Vulkan 1.4 REQUIRED)  # The headers. Devices need only 1.2.
 find_path(OPSIEVE_VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
 find_path(OPSIEVE_SHADERC_INCLUDE_DIR shaderc/shaderc.hpp REQUIRED)
 find_library(OPSIEVE_SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
