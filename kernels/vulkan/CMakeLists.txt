@@ -32,5 +32,5 @@ target_include_directories(opsieve_vulkan_kernels SYSTEM PRIVATE
   ${OPSIEVE_VMA_INCLUDE_DIR})
 target_link_libraries(opsieve_vulkan_kernels
   PUBLIC absl::inlined_vector absl::span absl::statusor
-  PRIVATE absl::flat_hash_map absl::status_macros absl::strings Vulkan::Vulkan
+  PRIVATE absl::status_macros absl::strings Vulkan::Vulkan
           ${OPSIEVE_SHADERC_LIBRARY})

@@ -5,8 +5,8 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "kernels/vulkan/runtime/context.h"
 #include "kernels/vulkan/runtime/memory.h"
@@ -38,7 +38,7 @@ class Pipelines {
   vk::UniquePipelineLayout layout_;
   vk::UniqueDescriptorPool pool_;
   vk::DescriptorSet set_;
-  absl::flat_hash_map<std::string, vk::UniquePipeline> pipelines_;
+  std::unordered_map<std::string, vk::UniquePipeline> pipelines_;
 };
 
 }  // namespace opsieve::vulkan

@@ -20,7 +20,7 @@ bool HasSign(float x) { return floatBitsToInt(x) < 0; }
 float Negate(float x) { return uintBitsToFloat(floatBitsToUint(x) ^ kSignBit); }
 
 // Integers in the order of the floats, with both zeros at 0.
-int Order(float x) { return HasSign(x) ? -int(Magnitude(x)) : int(Magnitude(x)); }
+int Order(float x) { return (HasSign(x) ? -1 : 1) * int(Magnitude(x)); }
 
 float Minimum(float a, float b) {
   return IsNan(a) || (!IsNan(b) && Order(a) <= Order(b)) ? a : b;
@@ -37,11 +37,11 @@ float Split(float x, out int exponent) {
   uint bits = subnormal ? floatBitsToUint(float(Magnitude(x))) : Magnitude(x);
   bool special = IsZero(x) || !IsFinite(x);
   exponent = special ? 0 : int(bits >> 23) - 127 - (subnormal ? 149 : 0);
-  uint sign_bit = floatBitsToUint(x) & kSignBit;
-  return special ? x : uintBitsToFloat(sign_bit | 0x3f800000u | (bits & 0x7fffffu));
+  float m = uintBitsToFloat(0x3f800000u | (bits & 0x7fffffu));
+  return special ? x : HasSign(x) ? -m : m;
 }
 
-float PowerOfTwo(int exponent) { return intBitsToFloat((exponent + 127) << 23); }
+float PowerOfTwo(int n) { return intBitsToFloat((n + 127) << 23); }
 
 // m * 2^exponent for m near 1. Unlike ldexp it is defined where that overflows.
 float Scale(float m, int exponent) {

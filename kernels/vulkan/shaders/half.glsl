@@ -21,6 +21,7 @@ uvec4 ToHalf(vec4 value) {
   uvec4 narrow = min((magnitude - kRebias + 0xfffu + odd) >> 13, 0x7c00u);
   uvec4 subnormal = uvec4(roundEven(abs(value) * 16777216.0));
   narrow = mix(narrow, subnormal, lessThan(magnitude, uvec4(0x38800000)));
-  narrow = mix(narrow, uvec4(0x7e00), greaterThan(magnitude, uvec4(0x7f800000)));
+  narrow = mix(narrow, uvec4(0x7e00),
+               greaterThan(magnitude, uvec4(0x7f800000)));
   return narrow | ((bits >> 16) & 0x8000u);
 }
