@@ -1,0 +1,87 @@
+cmake_minimum_required(VERSION 3.25)
+project(opsieve VERSION 0.1.0 LANGUAGES CXX)
+
+option(OPSIEVE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(OPSIEVE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+find_package(LibTorch 2.11 REQUIRED)
+find_package(LibFuzzer REQUIRED)
+foreach(package absl CLI11 cpptrace indicators inja nlohmann_json rapidcheck re2)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+
+# Fills are part of the case format, so no compiler may fuse their arithmetic.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
+if(OPSIEVE_SANITIZE)
+  # The vptr check needs type information that LibTorch does not export.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+endif()
+
+add_subdirectory(kernels/vulkan)
+
+# One object library for each folder, which may use only what it names.
+function(opsieve_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/cli/(main|sanitizer_options).cc$")
+  add_library(opsieve_${name} OBJECT ${sources})
+  target_link_libraries(opsieve_${name} PUBLIC ${ARGN})
+  set_target_properties(opsieve_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  set(layers ${layers} opsieve_${name} PARENT_SCOPE)
+endfunction()
+
+opsieve_layer(core absl::absl_check absl::btree absl::cleanup absl::inlined_vector absl::no_destructor
+  absl::statusor absl::str_format absl::strings absl::time nlohmann_json::nlohmann_json re2::re2)
+opsieve_layer(generators opsieve_core)
+opsieve_layer(backends opsieve_core opsieve_vulkan_kernels LibTorch::LibTorch ${CMAKE_DL_LIBS})
+opsieve_layer(properties opsieve_core)
+opsieve_layer(engine opsieve_core cpptrace::cpptrace indicators::indicators pantor::inja rapidcheck
+  LibFuzzer::LibFuzzer)
+opsieve_layer(cli opsieve_core CLI11::CLI11)
+target_include_directories(opsieve_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(opsieve_cli PRIVATE OPSIEVE_VERSION="${PROJECT_VERSION}")
+
+# The repro templates become string literals.
+foreach(name repro.py repro.cc)
+  set(template ${PROJECT_SOURCE_DIR}/engine/templates/${name}.in)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
+  file(READ ${template} text)
+  file(CONFIGURE OUTPUT generated/engine/templates/${name}.inc CONTENT "R\"template(@text@)template\"" @ONLY)
+endforeach()
+target_include_directories(opsieve_engine PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+add_executable(opsieve_main cli/main.cc cli/sanitizer_options.cc)
+set_target_properties(opsieve_main PROPERTIES OUTPUT_NAME opsieve)
+target_include_directories(opsieve_main PRIVATE ${PROJECT_SOURCE_DIR})
+if(OPSIEVE_SANITIZE)
+  # A sanitizer's own coverage hooks would hide libFuzzer's in a shared library.
+  target_link_libraries(opsieve_main PRIVATE ${layers})
+  set_target_properties(opsieve_main PROPERTIES ENABLE_EXPORTS ON)
+else()
+  add_library(opsieve SHARED)
+  target_link_libraries(opsieve PRIVATE ${layers})
+  target_link_libraries(opsieve_main PRIVATE opsieve)
+endif()
+
+# The binary looks for its data where an installation would have it.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/opsieve)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/opsieve/corpus SYMBOLIC)
+
+if(OPSIEVE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,109 @@
+// Something that runs cases.
+
+#ifndef OPSIEVE_BACKENDS_BACKEND_H_
+#define OPSIEVE_BACKENDS_BACKEND_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "core/case.h"
+#include "core/domain.h"
+#include "core/failure.h"
+#include "core/status.h"
+
+namespace opsieve {
+
+// One result of a call, in host memory that its `Outcome` keeps alive.
+struct Array {
+  int64_t numel() const { return Product(sizes); }
+
+  DType dtype = DType::kFloat32;
+  Dims sizes;
+  Dims strides;
+  const std::byte* data = nullptr;
+  int64_t storage_bytes = 0;
+  // The argument whose storage it uses, if any.
+  std::string alias;
+};
+
+// Memory that a call changed and should not have.
+struct Damage {
+  Symptom symptom = Symptom::kStrayWrite;
+  std::string message;
+  std::string argument;
+};
+
+struct Outcome {
+  enum class Kind : uint8_t {
+    kReturned,
+    kRefused,      // A clean error.
+    kUnsupported,  // Beyond what the back end claims, or the memory limit.
+    kBroken,       // An internal assert, a validation error or a lost device.
+  };
+
+  bool returned() const { return kind == Kind::kReturned; }
+
+  Kind kind = Kind::kReturned;
+  std::string error_type;  // By its Python name.
+  std::string message;
+  // What it returned, lists flattened, and then other arguments that it writes.
+  absl::InlinedVector<Array, 1> results;
+  std::optional<Damage> damage;
+  std::shared_ptr<const void> memory;
+};
+
+// The output gradient that backward passes start from.
+Tensor Cotangent(size_t output, DType dtype, const Dims& sizes, const Out& out);
+
+// How far a back end's arithmetic may be from IEEE's, by its own specification.
+struct Precision {
+  double relative = 0;
+  double absolute = 0;
+  bool flushes_subnormals = false;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // The device, for people.
+  virtual std::string Description() const = 0;
+  // `call` names the kernel's own operator and arguments.
+  virtual Outcome Run(const Case& call, const RunOptions& options) = 0;
+};
+
+struct BackendOptions {
+  std::string device;
+  bool validate = false;
+  // Called with true before slow set-up that is no hang, and with false after.
+  std::function<void(bool)> on_setup;
+};
+
+// What is known of a back end without starting it.
+struct BackendInfo {
+  std::string name;
+  // It calls whatever LibTorch's dispatcher has: custom operators, out= forms,
+  // views and autograd.
+  bool uses_dispatcher = false;
+  std::function<bool(std::string_view op)> implements;
+  DTypes dtypes = DTypes::All();
+  bool placed = false;  // As in `Domain`.
+  std::function<Precision(std::string_view op)> precision;
+  // Called in worker processes only.
+  std::function<absl::StatusOr<std::unique_ptr<Backend>>(const BackendOptions&)>
+      start;
+};
+
+inline constexpr std::string_view kReferenceBackend = "cpu";
+
+absl::StatusOr<const BackendInfo*> FindBackend(std::string_view name);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_BACKENDS_BACKEND_H_

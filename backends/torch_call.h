@@ -1,0 +1,54 @@
+// One boxed call through LibTorch's dispatcher.
+
+#ifndef OPSIEVE_BACKENDS_TORCH_CALL_H_
+#define OPSIEVE_BACKENDS_TORCH_CALL_H_
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "backends/backend.h"
+#include "backends/guarded_memory.h"
+#include "backends/input_snapshot.h"
+#include "backends/torch_values.h"
+
+namespace opsieve {
+
+class TorchCall {
+ public:
+  TorchCall(const Case& call, const RunOptions& options,
+            guarded_memory::Policy policy)
+      : call_(call), options_(options), policy_(policy) {}
+
+  // Throws what the operator throws.
+  Outcome Run();
+  // Also meaningful after a throw.
+  std::optional<Damage> CheckInputs();
+
+ private:
+  struct Input {
+    const Parameter* parameter;
+    const Tensor* recipe;
+    at::Tensor tensor;
+    const void* storage;  // Its address before the call.
+    bool written;
+  };
+
+  // False if a value does not fit its parameter.
+  bool Push(const Parameter& parameter, c10::Stack& stack);
+  at::Tensor AddInput(const Parameter& parameter, const Tensor& recipe);
+  std::vector<at::Tensor> Results(const c10::Stack& stack) const;
+  std::vector<at::Tensor> Gradients(
+      const std::vector<at::Tensor>& results) const;
+  std::string_view AliasOf(const at::Tensor& result) const;
+
+  const Case& call_;
+  const RunOptions& options_;
+  guarded_memory::Policy policy_;
+  absl::InlinedVector<Input, 4> inputs_;
+  std::vector<InputSnapshot> snapshots_;
+};
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_BACKENDS_TORCH_CALL_H_

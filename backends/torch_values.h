@@ -1,0 +1,44 @@
+// Conversions between cases' plain data and LibTorch's values.
+
+#ifndef OPSIEVE_BACKENDS_TORCH_VALUES_H_
+#define OPSIEVE_BACKENDS_TORCH_VALUES_H_
+
+#include <ATen/core/Tensor.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/core/ivalue.h>
+
+#include <optional>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "backends/backend.h"
+#include "backends/schema.h"
+
+namespace opsieve {
+
+struct TorchOperator {
+  c10::OperatorHandle handle;
+  Schema schema;
+};
+
+// Null if no such operator is registered. The result lives for good.
+const TorchOperator* FindTorchOperator(std::string_view op);
+
+c10::ScalarType ToScalarType(DType dtype);
+std::optional<DType> ToDType(c10::ScalarType type);
+
+// Builds the tensor in `storage`, or in new storage if that is null.
+at::Tensor Materialize(const Tensor& tensor,
+                       const c10::Storage* storage = nullptr);
+
+// `value` is in the form that `Parameter::Coerce` gives for `type`.
+c10::IValue ToIValue(Type type, const Value& value,
+                     absl::FunctionRef<at::Tensor(const Tensor&)> materialize);
+
+// A view of the tensor, which is first replaced by a copy if a conj or neg bit
+// or its layout keeps its values from being read in place.
+Array ToArray(at::Tensor& tensor);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_BACKENDS_TORCH_VALUES_H_

@@ -1,0 +1,189 @@
+#include "cli/command_line.h"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <iostream>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "engine/commands.h"
+#include "re2/re2.h"
+
+namespace opsieve {
+namespace {
+
+constexpr int kUsageError = 2;
+
+int AvailableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                         : 1;
+}
+
+void AddDuration(CLI::App& app, const std::string& flag,
+                 absl::Duration& duration, const std::string& help) {
+  const auto parse = [flag, &duration](const std::string& text) {
+    double seconds;
+    if (absl::SimpleAtod(text, &seconds)) {
+      duration = absl::Seconds(seconds);
+    } else if (!absl::ParseDuration(text, &duration)) {
+      duration = absl::ZeroDuration();
+    }
+    if (duration > absl::ZeroDuration()) return;
+    throw CLI::ValidationError(flag,
+                               text + " is not a time such as 30s, 10m or 2h");
+  };
+  app.add_option_function<std::string>(flag, parse, help)
+      ->type_name("TIME")
+      ->default_str(absl::FormatDuration(duration));
+}
+
+void AddList(CLI::App& app, const char* flag, std::vector<std::string>& list,
+             const char* type, const char* help) {
+  app.add_option(flag, list, help)->type_name(type)->allow_extra_args(false);
+}
+
+void AddSelection(CLI::App& command, Selection& selection) {
+  CLI::App& app = *command.add_option_group(
+      "Selection", "What to test. Each may be repeated");
+  AddList(app, "--backend", selection.backends, "NAME",
+          "vulkan (the default) or cpu (the default with --load)");
+  AddList(app, "--op", selection.ops, "GLOB",
+          "Operators, as in schemas: aten::add.Tensor, 'mylib::*'");
+  AddList(app, "--load", selection.libraries, "LIB.so",
+          "A TORCH_LIBRARY with custom operators");
+  AddList(app, "--like", selection.likes, "OP",
+          "The ATen operator that --op must act as: 'aten::_softmax(dim=-1)'");
+  AddList(app, "--dtype", selection.dtypes, "NAME",
+          "float32, float16, int64, ...");
+  AddList(app, "--layout", selection.layouts, "NAME",
+          "contiguous, permuted, gapped, ...; buffer, texture3d, width, ...");
+  AddList(app, "--domain", selection.domains, "CLAUSES",
+          "What the kernel takes: 'rank=2, dim=-1, size[-1]%8=0'");
+  AddList(app, "--property", selection.properties, "NAME",
+          "agreement, errors, memory, ...; crash is always on");
+  const auto parse_shard = [&selection](const std::string& text) {
+    if (RE2::FullMatch(text, R"((\d+)/(\d+))", &selection.shard,
+                       &selection.shards) &&
+        1 <= selection.shard && selection.shard <= selection.shards) {
+      return;
+    }
+    throw CLI::ValidationError("--shard", text + " is not a share such as 1/4");
+  };
+  app.add_option_function<std::string>("--shard", parse_shard,
+                                       "This share of the operators")
+      ->type_name("I/N");
+}
+
+void AddRunOptions(CLI::App& app, Request& request) {
+  CampaignOptions& campaign = request.campaign;
+  Precision& precision = request.selection.precision;
+  app.add_option("--out", request.out,
+                 "Where the corpus, findings and summary go")
+      ->type_name("DIR");
+  AddList(app, "--known", request.known, "FILE",
+          "More known findings: a file, or a folder of findings");
+  app.add_flag("--no-known", request.no_known,
+               "Leave out the bundled known findings");
+  AddDuration(app, "--timeout", campaign.timeout,
+              "A call that takes longer hangs");
+  app.add_option("--jobs", campaign.jobs, "Worker processes")
+      ->check(CLI::Range(1, 1024))
+      ->capture_default_str();
+  app.add_option("--device", campaign.backend.device,
+                 "A Vulkan device, by index or part of its name");
+  app.add_flag("--validate", campaign.backend.validate,
+               "Run Vulkan under its validation layer");
+  app.add_option("--relative-error", precision.relative,
+                 "Error that the kernel's fast math adds")
+      ->check(CLI::Range(0.0, 1.0));
+  app.add_option("--absolute-error", precision.absolute, "Likewise, near zero")
+      ->check(CLI::Range(0.0, 1.0));
+  app.add_flag("--flushes-subnormals", precision.flushes_subnormals,
+               "The kernel may treat subnormals as zero");
+}
+
+void AddSeed(CLI::App& app, Request& request) {
+  app.add_option("--seed", request.seed, "Where the random cases start")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void AddCases(CLI::App& app, Request& request) {
+  app.add_option("--cases", request.cases, "For each operator")
+      ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""))
+      ->capture_default_str();
+  AddSeed(app, request);
+}
+
+int Complain(std::string_view problem) {
+  std::cerr << "opsieve: " << absl::StrReplaceAll(problem, {{"\n", " "}})
+            << '\n';
+  return kUsageError;
+}
+
+}  // namespace
+
+int Main(int argc, char** argv) {
+  Request request;
+  request.campaign.jobs = AvailableCores();
+  if (const char* program = std::getenv("OPSIEVE_PROGRAM"))
+    request.program = program;
+  absl::StatusOr<int> (*chosen)(const Request&) = nullptr;
+
+  CLI::App app("Finds the smallest input on which a tensor kernel is wrong.",
+               "opsieve");
+  app.set_version_flag("--version", OPSIEVE_VERSION);
+  app.require_subcommand(0, 1);
+  const auto command = [&](const char* name, const char* help, auto* function,
+                           bool runs) -> CLI::App& {
+    CLI::App& sub =
+        *app.add_subcommand(name, help)->callback([&chosen, function] {
+          chosen = function;
+        });
+    AddSelection(sub, request.selection);
+    if (runs) AddRunOptions(sub, request);
+    return sub;
+  };
+  CLI::App& fuzz =
+      command("fuzz", "Run a coverage-guided campaign", Fuzz, true);
+  AddDuration(fuzz, "--time", request.time, "How long to look for new cases");
+  AddSeed(fuzz, request);
+  AddCases(
+      command(
+          "check",
+          "Run a fixed number of cases; the same seed gives the same result",
+          Check, true),
+      request);
+  command("replay", "Run stored cases", Replay, true)
+      .add_option("PATH", request.paths,
+                  "Case files, fuzzer inputs, or folders of either")
+      ->required();
+  command("minimize", "Shrink a failing case to a finding folder", Minimize,
+          true)
+      .add_option("PATH", request.paths, "A case file or a fuzzer input")
+      ->required();
+  AddCases(command("gen", "Print cases as JSON Lines", PrintCases, false),
+           request);
+  command("list", "Show operators, with their dtypes and properties",
+          PrintOperators, false)
+      .add_flag("--json", request.json, "As JSON");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return error.get_exit_code() == 0
+               ? app.exit(error)
+               : Complain(absl::StrCat(error.what(), " (see --help)"));
+  }
+  if (chosen == nullptr)
+    return Complain(
+        "give a command: fuzz, check, replay, minimize, gen or list (see "
+        "--help)");
+  const absl::StatusOr<int> findings = chosen(request);
+  if (!findings.ok()) return Complain(findings.status().message());
+  return *findings > 0 ? 1 : 0;
+}
+
+}  // namespace opsieve

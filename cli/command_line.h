@@ -1,0 +1,14 @@
+// The `opsieve` command.
+
+#ifndef OPSIEVE_CLI_COMMAND_LINE_H_
+#define OPSIEVE_CLI_COMMAND_LINE_H_
+
+namespace opsieve {
+
+// Returns the exit status: 0 for no new finding, 1 for new findings, and 2 for
+// a usage or set-up error.
+[[gnu::visibility("default")]] int Main(int argc, char** argv);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_CLI_COMMAND_LINE_H_

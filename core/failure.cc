@@ -1,0 +1,38 @@
+#include "core/failure.h"
+
+#include "absl/strings/ascii.h"
+#include "re2/re2.h"
+
+namespace opsieve {
+
+bool SameFailure(const Failure& a, const Failure& b) {
+  return a.property == b.property && a.symptom == b.symptom &&
+         a.signature == b.signature && a.in_reference == b.in_reference;
+}
+
+Failure WithoutEvidence(const Failure& failure) {
+  return {failure.property, failure.symptom, failure.message, failure.signature,
+          failure.in_reference};
+}
+
+std::string FirstLine(std::string_view message) {
+  constexpr size_t kLongest = 400;
+  message = absl::StripAsciiWhitespace(message);
+  return std::string(message.substr(0, std::min(message.find('\n'), kLongest)));
+}
+
+std::string Normalize(std::string_view message) {
+  static constexpr LazyRE2 kDType = {
+      R"((?i)(c10::)?(complex<[^>]*>|\b(complex)?(b?float\d*|double|half)\b)|)"
+      R"(\b((un)?signed )?(long int|short int|long|short|char|byte|bool|u?int\d*)\b)"};
+  static constexpr LazyRE2 kNumber = {
+      R"(0x[[:xdigit:]]+|-?\d+(\.\d+)?(e[-+]?\d+)?|-?\b(inf|nan)\b)"};
+  static constexpr LazyRE2 kList = {R"([\[({][#, x]*[\])}])"};
+  std::string text = FirstLine(message);
+  RE2::GlobalReplace(&text, *kDType, "T");
+  RE2::GlobalReplace(&text, *kNumber, "#");
+  RE2::GlobalReplace(&text, *kList, "[]");
+  return text;
+}
+
+}  // namespace opsieve

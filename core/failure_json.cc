@@ -1,0 +1,68 @@
+#include "core/failure_json.h"
+
+#include "core/case_json.h"
+
+namespace opsieve {
+
+Json ToJson(const Run& run) {
+  const RunOptions& options = run.options;
+  return {{"call", ToJson(run.call)},
+          {"finite_poison", options.poison.input == kFinitePoison.input},
+          {"guard_pages", options.guard_pages},
+          {"wide_default", options.wide_default},
+          {"threads", options.threads},
+          {"backward", options.backward}};
+}
+
+Run ReadRun(const JsonNode& node) {
+  return {ReadCase(node["call"]),
+          {.poison = node.Flag("finite_poison") ? kFinitePoison : kNanPoison,
+           .guard_pages = node.Flag("guard_pages"),
+           .wide_default = node.Flag("wide_default"),
+           .threads = static_cast<int>(node["threads"].Integer(1)),
+           .backward = node.Flag("backward")}};
+}
+
+Json ToJson(const Failure& failure) {
+  Json json = {{"property", Name(failure.property)},
+               {"symptom", Name(failure.symptom)},
+               {"message", failure.message},
+               {"signature", failure.signature},
+               {"in_reference", failure.in_reference},
+               {"detail", failure.detail},
+               {"output", failure.output},
+               {"argument", failure.argument},
+               {"expected", ToJson(failure.expected)}};
+  if (failure.run) json["run"] = ToJson(*failure.run);
+  if (failure.baseline) json["baseline"] = ToJson(*failure.baseline);
+  for (const Mismatch& mismatch : failure.mismatches) {
+    json["mismatches"].push_back({{"index", ToJson(Value(mismatch.index))},
+                                  {"expected", NumberToJson(mismatch.expected)},
+                                  {"got", NumberToJson(mismatch.got)},
+                                  {"allowed", NumberToJson(mismatch.allowed)}});
+  }
+  return json;
+}
+
+Failure ReadFailure(const JsonNode& node) {
+  Failure failure{.property = node["property"].Named<Property>(),
+                  .symptom = node["symptom"].Named<Symptom>(),
+                  .message = node.Text("message"),
+                  .signature = node.Text("signature"),
+                  .in_reference = node.Flag("in_reference"),
+                  .detail = node.Text("detail"),
+                  .output = static_cast<size_t>(node["output"].Integer(0)),
+                  .argument = node.Text("argument"),
+                  .expected = ReadValue(node["expected"])};
+  if (const auto run = node.Find("run")) failure.run = ReadRun(*run);
+  if (const auto baseline = node.Find("baseline"))
+    failure.baseline = ReadRun(*baseline);
+  for (const JsonNode& item : node.List("mismatches")) {
+    failure.mismatches.push_back(
+        {ReadDims(item["index"]), ReadNumber(item["expected"]),
+         ReadNumber(item["got"]), AsDouble(ReadNumber(item["allowed"]))});
+  }
+  return failure;
+}
+
+}  // namespace opsieve

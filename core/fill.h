@@ -1,0 +1,24 @@
+// Turns a tensor's recipe into values. This is part of the case format: a
+// change to any value needs a new format version.
+
+#ifndef OPSIEVE_CORE_FILL_H_
+#define OPSIEVE_CORE_FILL_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "core/dtype.h"
+#include "core/tensor.h"
+
+namespace opsieve {
+
+// Writes the elements into `storage`, which holds at least `tensor.extent()` of
+// them, and leaves the gaps alone. Where two overlap, the later one wins.
+void WriteElements(const Tensor& tensor, std::byte* storage);
+
+// The values in row-major order, as if no two elements overlapped.
+std::vector<Number> RecipeValues(const Tensor& tensor);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_CORE_FILL_H_

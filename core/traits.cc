@@ -1,0 +1,246 @@
+#include "core/traits.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_split.h"
+#include "core/case_text.h"
+#include "core/transforms.h"
+
+namespace opsieve {
+namespace {
+
+TraitValue Is(bool flag) { return flag ? "true" : "false"; }
+TraitValue Count(int64_t count) { return static_cast<double>(count); }
+template <typename Enum>
+TraitValue Word(Enum value) {
+  return std::string(Name(value));
+}
+
+// What a field is read from. Only the part that its table is for is set.
+struct Source {
+  const Case& c;
+  const Tensor& t;
+  const Value& value;
+};
+
+struct Field {
+  std::string_view name;
+  std::string_view aspect;
+  TraitValue (*read)(const Source&);
+};
+
+TraitValue SizeAt(const Tensor& tensor, int64_t dim, int64_t modulus = 0) {
+  if (dim < -tensor.rank() || dim >= tensor.rank()) return None();
+  const int64_t size = tensor.sizes[dim < 0 ? dim + tensor.rank() : dim];
+  return Count(modulus == 0 ? size : size % modulus);
+}
+
+// The real and imaginary parts of all values.
+std::vector<double> Parts(const Source& s) {
+  std::vector<double> parts;
+  for (const Number& value : Elements(s.c, s.t)) {
+    parts.push_back(AsDouble(value));
+    if (IsComplex(s.t.dtype)) parts.push_back(AsComplex(value).imag());
+  }
+  return parts;
+}
+
+TraitValue Any(const Source& s, bool (*test)(double)) {
+  return Is(std::ranges::any_of(Parts(s), test));
+}
+
+// The greatest key, with the given sign. Keys that are NaN do not count.
+TraitValue Greatest(const Source& s, double sign, double (*key)(double)) {
+  double greatest = NAN;
+  for (const double part : Parts(s))
+    greatest = std::fmax(greatest, sign * key(part));
+  return std::isnan(greatest) ? TraitValue() : sign * greatest;
+}
+
+double Itself(double x) { return x; }
+double Magnitude(double x) { return std::abs(x); }
+double NonZeroMagnitude(double x) { return x == 0 ? NAN : std::abs(x); }
+
+template <typename Enum>
+TraitValue PlacedIn(const std::optional<Placement>& placement,
+                    Enum Placement::* part) {
+  return placement ? Word((*placement).*part) : TraitValue();
+}
+
+// clang-format off
+constexpr Field kTensorFields[] = {
+  {"empty", "sizes", [](const Source& s) { return Is(s.t.numel() == 0); }},
+  {"dtype", "dtype", [](const Source& s) { return Word(s.t.dtype); }},
+  {"contiguous", "layout", [](const Source& s) { return Is(IsContiguous(s.t)); }},
+  {"dense", "layout", [](const Source& s) { return Is(IsDense(s.t)); }},
+  {"channels_last", "layout", [](const Source& s) { return Is(IsChannelsLast(s.t)); }},
+  {"expanded", "layout", [](const Source& s) { return Is(IsExpanded(s.t)); }},
+  {"overlaps", "layout", [](const Source& s) { return Is(MayOverlap(s.t)); }},
+  {"offset", "layout", [](const Source& s) { return Count(s.t.offset); }},
+  {"stride[-1]", "layout", [](const Source& s) { return s.t.strides.empty() ? TraitValue() : Count(s.t.strides.back()); }},
+  {"layout", "layout", [](const Source& s) { return Word(Classify(s.t)); }},
+  {"shares", "layout", [](const Source& s) { return Is(!s.t.shares.empty()); }},
+  {"conj", "layout", [](const Source& s) { return Is(s.t.conj); }},
+  {"neg", "layout", [](const Source& s) { return Is(s.t.neg); }},
+  {"odd_bools", "layout", [](const Source& s) { return Is(s.t.odd_bools); }},
+  {"storage", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::storage); }},
+  {"packing", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::packing); }},
+  {"size[dim]", "sizes", [](const Source& s) { return SizeAt(s.t, s.c.Get<int64_t>("dim", kMaxRank)); }},
+  {"numel", "sizes", [](const Source& s) { return Count(s.t.numel()); }},
+  {"rank", "sizes", [](const Source& s) { return Count(s.t.rank()); }},
+  {"size[-1]", "sizes", [](const Source& s) { return SizeAt(s.t, -1); }},
+  {"size[0]", "sizes", [](const Source& s) { return SizeAt(s.t, 0); }},
+  {"size[1]", "sizes", [](const Source& s) { return SizeAt(s.t, 1); }},
+  {"size[-2]", "sizes", [](const Source& s) { return SizeAt(s.t, -2); }},
+  {"size[-3]", "sizes", [](const Source& s) { return SizeAt(s.t, -3); }},
+  {"numel%2", "sizes", [](const Source& s) { return Count(s.t.numel() % 2); }},
+  {"numel%4", "sizes", [](const Source& s) { return Count(s.t.numel() % 4); }},
+  {"numel%8", "sizes", [](const Source& s) { return Count(s.t.numel() % 8); }},
+  {"numel%16", "sizes", [](const Source& s) { return Count(s.t.numel() % 16); }},
+  {"size[-1]%4", "sizes", [](const Source& s) { return SizeAt(s.t, -1, 4); }},
+  {"size[-1]%8", "sizes", [](const Source& s) { return SizeAt(s.t, -1, 8); }},
+  {"size[-3]%4", "sizes", [](const Source& s) { return SizeAt(s.t, -3, 4); }},
+  {"has_nan", "values", [](const Source& s) { return Any(s, [](double x) { return std::isnan(x); }); }},
+  {"has_inf", "values", [](const Source& s) { return Any(s, [](double x) { return std::isinf(x); }); }},
+  {"finite", "values", [](const Source& s) { return Is(Any(s, [](double x) { return !std::isfinite(x); }) == Is(false)); }},
+  {"max_abs", "values", [](const Source& s) { return Greatest(s, 1, Magnitude); }},
+  {"min_abs", "values", [](const Source& s) { return Greatest(s, -1, NonZeroMagnitude); }},
+  {"max", "values", [](const Source& s) { return Greatest(s, 1, Itself); }},
+  {"min", "values", [](const Source& s) { return Greatest(s, -1, Itself); }},
+  {"has_zero", "values", [](const Source& s) { return Any(s, [](double x) { return x == 0; }); }},
+};
+// clang-format on
+
+template <typename Key>
+TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
+  const auto tensors = c.tensors();
+  if (tensors.size() < 2) return None();
+  return Is(std::ranges::any_of(tensors, [&](const Tensor* tensor) {
+    return tensor->*key != tensors[0]->*key;
+  }));
+}
+
+// clang-format off
+constexpr Field kCaseFields[] = {
+  {"expect", "rule", [](const Source& s) { return Word(s.c.expect.kind); }},
+  {"cause", "rule", [](const Source& s) { return TraitValue(s.c.expect.cause.empty() ? "none" : s.c.expect.cause); }},
+  {"mixed_dtypes", "dtype", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::dtype); }},
+  {"mixed_sizes", "sizes", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::sizes); }},
+  {"out_layout", "layout", [](const Source& s) { return Word(s.c.out.layout); }},
+  {"out_size", "out", [](const Source& s) { return Word(s.c.out.size); }},
+  {"out_dtype", "out", [](const Source& s) { return s.c.out.dtype ? Word(*s.c.out.dtype) : TraitValue("same"); }},
+  {"out_storage", "placement", [](const Source& s) { return PlacedIn(s.c.out.placement, &Placement::storage); }},
+  {"out_packing", "placement", [](const Source& s) { return PlacedIn(s.c.out.placement, &Placement::packing); }},
+};
+// clang-format on
+
+TraitValue Length(const Source& s) {
+  if (const auto* dims = std::get_if<Dims>(&s.value))
+    return Count(dims->size());
+  if (const auto* list = std::get_if<Tensors>(&s.value))
+    return Count(list->size());
+  return None();
+}
+
+template <bool kGreatest>
+TraitValue Extremum(const Source& s) {
+  const auto* dims = std::get_if<Dims>(&s.value);
+  if (dims == nullptr || dims->empty()) return None();
+  const auto [least, greatest] = std::ranges::minmax(*dims);
+  return Count(kGreatest ? greatest : least);
+}
+
+// Whether a dim names the last dimension of the first tensor.
+TraitValue IsLast(const Source& s) {
+  const auto* dim = std::get_if<int64_t>(&s.value);
+  const auto tensors = s.c.tensors();
+  if (dim == nullptr || tensors.empty() || &s.value != s.c.Find("dim"))
+    return None();
+  return Is(*dim == -1 || *dim == std::max<int64_t>(tensors[0]->rank() - 1, 0));
+}
+
+TraitValue Whole(const Source& s) {
+  if (const auto* flag = std::get_if<bool>(&s.value)) return Is(*flag);
+  if (const auto* text = std::get_if<std::string>(&s.value)) return *text;
+  if (const auto* dtype = std::get_if<DType>(&s.value)) return Word(*dtype);
+  if (std::holds_alternative<Complex>(s.value)) return "complex";
+  if (const auto number = ToNumber(s.value)) {
+    return std::isnan(AsDouble(*number)) ? TraitValue("nan")
+                                         : AsDouble(*number);
+  }
+  return std::holds_alternative<None>(s.value) ? "none" : "given";
+}
+
+constexpr Field kArgumentFields[] = {{"is_last", "", IsLast},
+                                     {"", "", Whole},
+                                     {"length", "", Length},
+                                     {"min", "", Extremum<false>},
+                                     {"max", "", Extremum<true>}};
+
+const Field* FindField(std::span<const Field> fields, std::string_view name) {
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  return found == fields.end() ? nullptr : &*found;
+}
+
+const Tensor* FindTensor(const Case& c, std::string_view name) {
+  if (!name.ends_with(']')) return c.Find<Tensor>(name);
+  const std::vector<std::string> names = c.TensorNames();
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? nullptr : c.tensors()[found - names.begin()];
+}
+
+std::pair<std::string_view, std::string_view> Split(std::string_view trait) {
+  return absl::StrSplit(trait, absl::MaxSplits('.', 1));
+}
+
+}  // namespace
+
+std::vector<Trait> TraitsOf(const Case& c) {
+  std::vector<Trait> traits;
+  const auto add = [&](std::string_view owner, std::string_view field,
+                       std::string_view aspect) {
+    std::string name =
+        absl::StrCat(owner, owner.empty() || field.empty() ? "" : ".", field);
+    if (std::holds_alternative<None>(Evaluate(name, c))) return;
+    traits.push_back({std::move(name), std::string(aspect)});
+  };
+  for (const Field& field : kCaseFields) add("", field.name, field.aspect);
+  for (const auto& [name, value] : c.args) {
+    for (const Field& field : kArgumentFields) {
+      if (field.name.empty() || !std::holds_alternative<Tensor>(value)) {
+        add(name, field.name, name);
+      }
+    }
+  }
+  for (const Field& field : kTensorFields) {
+    for (const std::string& name : c.TensorNames())
+      add(name, field.name, field.aspect);
+  }
+  return traits;
+}
+
+TraitValue Evaluate(std::string_view trait, const Case& c) {
+  static const auto& no_tensor = *new Tensor;
+  static const auto& no_value = *new Value;
+  if (const Field* field = FindField(kCaseFields, trait)) {
+    return field->read({c, no_tensor, no_value});
+  }
+  const auto [owner, name] = Split(trait);
+  if (const Tensor* tensor = FindTensor(c, owner); tensor && !name.empty()) {
+    const Field* field = FindField(kTensorFields, name);
+    return field ? field->read({c, *tensor, no_value}) : None();
+  }
+  const Value* value = c.Find(owner);
+  const Field* field = FindField(kArgumentFields, name);
+  return value && field ? field->read({c, no_tensor, *value}) : None();
+}
+
+bool IsTraitName(std::string_view trait) {
+  const auto [owner, name] = Split(trait);
+  return !owner.empty() &&
+         (FindField(kTensorFields, name) || FindField(kArgumentFields, name));
+}
+
+}  // namespace opsieve

@@ -1,0 +1,273 @@
+#include "engine/campaign.h"
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "core/failure_json.h"
+#include "engine/prober.h"
+
+namespace opsieve {
+namespace {
+
+// Far longer than a tiny case takes. It doubles each time that it is too short.
+constexpr absl::Duration kFirstPatience = absl::Milliseconds(100);
+constexpr absl::Duration kTick = absl::Milliseconds(10);
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+// The cases to leave a finding alone for, after it has cost `repeats` workers.
+int64_t BackOffLength(Symptom symptom, int repeats) {
+  const bool slow =
+      symptom == Symptom::kHang || symptom == Symptom::kOutOfMemory;
+  return int64_t{slow ? 512 : 32} << std::min(repeats, 8);
+}
+
+}  // namespace
+
+Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign)
+    : job(job),
+      relevant(campaign.ledger_.RelevantTo(job.unit->subject)),
+      first_cursor(job.cursor),
+      start(Now()),
+      process(*job.unit->subject.backend, campaign.options_.backend,
+              [&](Workbench& workbench) {
+                const Workload& workload = campaign.workload_;
+                workbench.slot.cursor = job.cursor;
+                Worker worker(*job.unit, workbench,
+                              workload.ListsFailures() ? nullptr : &relevant,
+                              job.back_off);
+                workload.Work(job, worker);
+              }) {
+  ++job.workers;
+  ++job.starts;
+}
+
+Campaign::RunningTriage::RunningTriage(Job& job, Campaign& campaign)
+    : job(job), process([&](Channel& channel) {
+        const Relevant relevant =
+            campaign.ledger_.RelevantTo(job.unit->subject);
+        const CampaignOptions& options = campaign.options_;
+        const Incident& incident = job.incidents.front();
+        Triage(*job.unit, incident.sample, incident.failure,
+               {options.backend, options.timeout, job.patience, options.shrink,
+                [&](const Failure& failure, const Case& c) {
+                  return relevant.Match(failure, c).has_value();
+                }},
+               [&](const Diagnosis& better) { channel.Send(ToJson(better)); });
+      }) {
+  job.in_triage = true;
+}
+
+Campaign::Campaign(const std::vector<Unit>& units, const Workload& workload,
+                   const CampaignOptions& options, Ledger& ledger,
+                   Listener& listener)
+    : workload_(workload),
+      options_(options),
+      ledger_(ledger),
+      listener_(listener) {
+  for (const Unit& unit : units) {
+    jobs_.push_back({.unit = &unit,
+                     .index = jobs_.size(),
+                     .patience = std::min(kFirstPatience, options.timeout)});
+  }
+}
+
+absl::Status Campaign::Run() {
+  stop_requested = 0;
+  const auto request_stop = [](int) { stop_requested = 1; };
+  const absl::Cleanup restore = [on_int = std::signal(SIGINT, request_stop),
+                                 on_term = std::signal(SIGTERM, request_stop)] {
+    std::signal(SIGINT, on_int);
+    std::signal(SIGTERM, on_term);
+  };
+  while (stop_requested == 0) {
+    StartTriage();
+    StartWorkers();
+    if (workers_.empty() && triages_.empty()) return absl::OkStatus();
+    OPSIEVE_RETURN_IF_ERROR(Poll());
+    ReportProgress();
+  }
+  return Interrupt();
+}
+
+void Campaign::StartTriage() {
+  for (Job& job : jobs_) {
+    while (!job.in_triage && !job.incidents.empty() &&
+           std::ssize(triages_) <= options_.jobs) {
+      if (CountRepeat(job, job.incidents.front())) {
+        job.incidents.pop_front();
+      } else {
+        triages_.emplace_back(job, *this);
+      }
+    }
+  }
+}
+
+void Campaign::StartWorkers() {
+  while (std::ssize(workers_) < options_.jobs) {
+    Job* next = nullptr;
+    for (Job& job : jobs_) {
+      if (!job.incidents.empty() || !workload_.Wants(job)) continue;
+      if (next == nullptr || std::pair(job.workers, job.spent) <
+                                 std::pair(next->workers, next->spent))
+        next = &job;
+    }
+    if (next == nullptr) return;
+    workers_.emplace_back(*next, *this);
+  }
+}
+
+absl::Status Campaign::Poll() {
+  std::vector<const Channel*> channels;
+  for (RunningWorker& worker : workers_)
+    channels.push_back(&worker.process.channel());
+  for (RunningTriage& triage : triages_)
+    channels.push_back(&triage.process.channel());
+  Channel::Await(channels, kTick);
+
+  for (auto worker = workers_.begin(); worker != workers_.end();) {
+    std::optional<WorkerProcess::End> end =
+        worker->process.Watch(worker->job.patience);
+    if (!end && workload_.Expired()) {
+      worker->process.Kill();
+      end.emplace();
+    }
+    ReadMessages(*worker);
+    if (end) {
+      OPSIEVE_RETURN_IF_ERROR(end->error);
+      Retire(*worker, std::move(end->failure));
+    }
+    worker = end ? workers_.erase(worker) : std::next(worker);
+  }
+  for (auto triage = triages_.begin(); triage != triages_.end();) {
+    const std::optional<int> status = triage->process.ExitStatus();
+    while (const std::optional<Json> message =
+               triage->process.channel().Receive()) {
+      OPSIEVE_ASSIGN_OR_RETURN(triage->diagnosis,
+                               Read(*message, ReadDiagnosis));
+    }
+    if (status) {
+      // If triage itself broke, the case is still a finding, as it stands.
+      const Incident& incident = triage->job.incidents.front();
+      if (*status != 0 && !triage->diagnosis)
+        triage->diagnosis = {incident.sample.c, incident.failure};
+      OPSIEVE_RETURN_IF_ERROR(Conclude(*triage));
+    }
+    triage = status ? triages_.erase(triage) : std::next(triage);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Campaign::Interrupt() {
+  interrupted_ = true;
+  for (RunningWorker& worker : workers_) {
+    worker.process.Kill();
+    ReadMessages(worker);
+    Retire(worker, std::nullopt);
+  }
+  workers_.clear();
+  for (RunningTriage& triage : triages_) {
+    triage.process.Kill();
+    if (triage.diagnosis) OPSIEVE_RETURN_IF_ERROR(Conclude(triage));
+  }
+  triages_.clear();
+  for (Job& job : jobs_) {
+    for (const Incident& incident : job.incidents) {
+      if (!CountRepeat(job, incident))
+        OPSIEVE_RETURN_IF_ERROR(listener_.OnUnconfirmed(incident));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void Campaign::ReadMessages(RunningWorker& worker) {
+  while (const std::optional<Json> message =
+             worker.process.channel().Receive()) {
+    Failure failure = Read((*message)["failure"], ReadFailure).value();
+    if (message->contains("repeat")) {
+      Ledger::Hit(
+          *worker.relevant.entries()[(*message)["repeat"].get<size_t>()],
+          *worker.job.unit, failure);
+    } else {
+      worker.failure = std::move(failure);
+    }
+  }
+}
+
+void Campaign::Retire(RunningWorker& worker, std::optional<Failure> failure) {
+  Job& job = worker.job;
+  const Slot& slot = worker.process.slot();
+  --job.workers;
+  job.spent += Now() - worker.start;
+  job.cursor += std::max<int64_t>(slot.cursor - worker.first_cursor, 0);
+  job.tally.Add(slot.tally);
+  for (size_t i = 0;
+       i < std::min(worker.relevant.entries().size(), Slot::kMaxFindings);
+       ++i) {
+    // The first came as a message.
+    worker.relevant.entries()[i]->hits +=
+        std::max<int64_t>(slot.repeats[i] - 1, 0);
+  }
+  if (worker.failure) failure = std::move(worker.failure);
+  std::optional<Incident> incident =
+      failure ? workload_.Current(job, slot) : std::nullopt;
+  if (!incident || IsExcused(*failure, incident->sample.c)) return;
+  incident->failure = *std::move(failure);
+  job.incidents.push_back(*std::move(incident));
+}
+
+bool Campaign::CountRepeat(Job& job, const Incident& incident) {
+  const Failure& failure = incident.failure;
+  const Relevant relevant = ledger_.RelevantTo(job.unit->subject);
+  const std::optional<size_t> match =
+      relevant.Match(failure, incident.sample.c);
+  if (!match) return false;
+  Entry& entry = *relevant.entries()[*match];
+  Ledger::Hit(entry, *job.unit, failure);
+  if (workload_.ListsFailures()) {
+    listener_.OnFailingFile(incident.source, entry);
+  } else if (kFatalSymptoms.contains(failure.symptom) &&
+             entry.finding.MayOccurOn(incident.sample.c)) {
+    job.back_off[&entry] =
+        job.cursor +
+        BackOffLength(failure.symptom, job.fatal_repeats[&entry]++);
+  }
+  return true;
+}
+
+absl::Status Campaign::Conclude(RunningTriage& triage) {
+  Job& job = triage.job;
+  const Incident incident = std::move(job.incidents.front());
+  job.incidents.pop_front();
+  job.in_triage = false;
+  if (!triage.diagnosis) {
+    job.patience = std::min(2 * job.patience, options_.timeout);
+    return absl::OkStatus();
+  }
+  const auto [entry, changed] =
+      ledger_.Add(*job.unit, *std::move(triage.diagnosis));
+  for (const Entry* other : changed)
+    OPSIEVE_RETURN_IF_ERROR(listener_.OnFinding(*other));
+  if (workload_.ListsFailures())
+    listener_.OnFailingFile(incident.source, *entry);
+  return absl::OkStatus();
+}
+
+void Campaign::ReportProgress() {
+  if (Now() - last_progress_ < absl::Milliseconds(200)) return;
+  last_progress_ = Now();
+  int64_t cases = 0;
+  size_t in_triage = 0;
+  for (const Job& job : jobs_) {
+    cases += job.tally.cases;
+    in_triage += job.incidents.empty() ? 0 : 1;
+  }
+  for (const RunningWorker& worker : workers_)
+    cases += worker.process.slot().tally.cases;
+  listener_.OnProgress(std::min(workload_.Progress(jobs_), 1.0), cases,
+                       in_triage);
+}
+
+}  // namespace opsieve

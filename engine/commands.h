@@ -1,0 +1,43 @@
+// What the command line can ask for.
+
+#ifndef OPSIEVE_ENGINE_COMMANDS_H_
+#define OPSIEVE_ENGINE_COMMANDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/campaign.h"
+#include "engine/selection.h"
+
+namespace opsieve {
+
+struct Request {
+  Selection selection;
+  CampaignOptions campaign;
+  std::vector<std::string> paths;
+  std::optional<std::string> out;
+  std::vector<std::string> known;
+  bool no_known = false;
+  absl::Duration time = absl::Seconds(60);
+  int64_t cases = 1000;
+  std::optional<uint64_t> seed;
+  bool json = false;
+  // How the user starts opsieve, for the commands in reports.
+  std::string program = "opsieve";
+};
+
+// Each returns how many new findings there are.
+absl::StatusOr<int> Fuzz(const Request& request);
+absl::StatusOr<int> Check(const Request& request);
+absl::StatusOr<int> Replay(const Request& request);
+absl::StatusOr<int> Minimize(const Request& request);
+
+// These run no kernel, and return 0.
+absl::StatusOr<int> PrintCases(const Request& request);
+absl::StatusOr<int> PrintOperators(const Request& request);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_COMMANDS_H_

@@ -1,0 +1,70 @@
+#include "engine/out_folder.h"
+
+#include <unistd.h>
+
+#include "absl/strings/str_format.h"
+#include "core/case_json.h"
+#include "core/random.h"
+#include "engine/report.h"
+
+namespace opsieve {
+namespace {
+
+// A failure of the reference is stored as the reference's own call.
+const Case& StoredCase(const Diagnosis& diagnosis) {
+  const Failure& failure = diagnosis.failure;
+  return failure.in_reference && failure.run ? failure.run->call : diagnosis.c;
+}
+
+}  // namespace
+
+absl::Status OutFolder::Create() const {
+  for (const Path& folder : {path_, corpus(), path_ / "findings"}) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error)
+      return UserError("cannot write to ", folder.string(), ": ",
+                       error.message());
+  }
+  // Permissions do not tell of a read-only or full disk, nor bind root.
+  const Path probe = path_ / absl::StrCat(".probe-", getpid());
+  const absl::Status written = WriteFile(probe, "x");
+  unlink(probe.c_str());
+  return written;
+}
+
+std::string OutFolder::ReportOf(const Entry& entry) const {
+  std::vector<std::string> replay = replay_;
+  replay.push_back(FolderOf(entry) / "case.json");
+  return Report(entry, replay);
+}
+
+absl::Status OutFolder::Save(const Entry& entry) const {
+  const Path folder = FolderOf(entry);
+  std::map<std::string, std::string> files;
+  if (!entry.withdrawn) {
+    files = Repros(entry, repro_);
+    files["report.txt"] = ReportOf(entry);
+    files["known.json"] = Pretty(KnownFindingsToJson({entry.finding}));
+    for (size_t i = 0; i < entry.diagnoses.size(); ++i) {
+      files[i == 0 ? "case.json" : absl::StrCat("case-", i + 1, ".json")] =
+          Pretty(ToJson(StoredCase(entry.diagnoses[i])));
+    }
+  }
+  for (const auto& [name, contents] : files)
+    OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / name, contents));
+  std::error_code ignored;
+  if (entry.withdrawn) std::filesystem::remove_all(folder, ignored);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Path> OutFolder::SaveUnconfirmed(const Case& c) const {
+  const std::string text = Pretty(ToJson(c));
+  const Path file = path_ / "unconfirmed" /
+                    absl::StrFormat("%s-%08x.json", FileNameOf(c.op),
+                                    HashText(text) & UINT32_MAX);
+  OPSIEVE_RETURN_IF_ERROR(WriteFile(file, text));
+  return file;
+}
+
+}  // namespace opsieve

@@ -1,0 +1,44 @@
+// The folder that a run leaves behind.
+
+#ifndef OPSIEVE_ENGINE_OUT_FOLDER_H_
+#define OPSIEVE_ENGINE_OUT_FOLDER_H_
+
+#include <string>
+#include <vector>
+
+#include "engine/repro.h"
+#include "engine/workload.h"
+
+namespace opsieve {
+
+class OutFolder {
+ public:
+  // `replay` is the command that replays a case, less the file's name.
+  OutFolder(Path path, std::vector<std::string> replay, ReproOptions repro)
+      : path_(std::move(path)),
+        replay_(std::move(replay)),
+        repro_(std::move(repro)) {}
+
+  // Fails if the folder cannot be written.
+  absl::Status Create() const;
+
+  const Path& path() const { return path_; }
+  Path corpus() const { return path_ / "corpus"; }
+  Path FolderOf(const Entry& entry) const {
+    return path_ / "findings" / entry.finding.id;
+  }
+  std::string ReportOf(const Entry& entry) const;
+
+  // Replaces the entry's folder, or removes it if the entry was withdrawn.
+  absl::Status Save(const Entry& entry) const;
+  absl::StatusOr<Path> SaveUnconfirmed(const Case& c) const;
+
+ private:
+  Path path_;
+  std::vector<std::string> replay_;
+  ReproOptions repro_;
+};
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_OUT_FOLDER_H_

@@ -1,0 +1,95 @@
+#include "engine/prober.h"
+
+#include <utility>
+
+#include "core/case_json.h"
+#include "core/failure_json.h"
+
+namespace opsieve {
+namespace {
+
+Json VerdictToJson(const Verdict& verdict) {
+  Json json = {{"accepted", verdict.accepted},
+               {"inconclusive", verdict.inconclusive},
+               {"unsupported", verdict.unsupported}};
+  if (verdict.failure) json["failure"] = ToJson(*verdict.failure);
+  return json;
+}
+
+Verdict ReadVerdict(const JsonNode& node) {
+  Verdict verdict = {std::nullopt, node.Flag("accepted"),
+                     node.Flag("inconclusive"), node.Text("unsupported")};
+  if (const auto failure = node.Find("failure"))
+    verdict.failure = ReadFailure(*failure);
+  return verdict;
+}
+
+}  // namespace
+
+bool IsExcused(const Failure& failure, const Case& c) {
+  return failure.symptom == Symptom::kOutOfMemory &&
+         c.expect.kind != Expect::kResult;
+}
+
+void Prober::Serve(Workbench& child) const {
+  bool announce = false;
+  child.bench.on_call = [&, pulse = child.bench.on_call](
+                            const Case& call, const RunOptions& options,
+                            bool in_reference) {
+    if (announce)
+      child.channel.Send({{"run", ToJson(opsieve::Run{call, options})}});
+    pulse(call, options, in_reference);
+  };
+  while (const std::optional<Json> request =
+             child.channel.Receive(/*wait=*/true)) {
+    Verdict verdict = {.unsupported =
+                           "the edited case is not what it claims to be"};
+    if (const absl::StatusOr<Case> c = Read((*request)["case"], ReadCase);
+        c.ok()) {
+      announce = (*request)["announce"];
+      child.slot.phase = Phase::kInCase;
+      if (!(*request)["vet"] || ReferenceConfirms(subject_, child.bench, *c)) {
+        verdict = child.Judge(subject_, *c, /*thorough=*/true);
+      }
+      child.slot.phase = Phase::kBetweenCases;
+    }
+    child.channel.Send({{"verdict", VerdictToJson(verdict)}});
+  }
+}
+
+Verdict Prober::Run(const Case& c, const Probe& probe) {
+  if (!worker_ || probe.fresh) {
+    worker_.emplace(*subject_.backend, options_,
+                    [&](Workbench& child) { Serve(child); });
+  }
+  worker_->channel().Send(
+      {{"case", ToJson(c)}, {"vet", probe.vet}, {"announce", probe.fresh}});
+  Json last_run;
+  while (true) {
+    Channel::Await({{&worker_->channel()}}, absl::Milliseconds(4));
+    std::optional<WorkerProcess::End> end = worker_->Watch(probe.patience);
+    while (std::optional<Json> message = worker_->channel().Receive()) {
+      if (message->contains("run")) {
+        last_run = std::move((*message)["run"]);
+        continue;
+      }
+      Verdict verdict = Read((*message)["verdict"], ReadVerdict).value();
+      if (end || (verdict.failure &&
+                  kFatalSymptoms.contains(verdict.failure->symptom)))
+        worker_.reset();
+      return verdict;
+    }
+    if (!end) continue;
+    Verdict verdict = {.unsupported = std::string(end->error.message())};
+    if (end->failure && !IsExcused(*end->failure, c)) {
+      verdict.failure = std::move(end->failure);
+      if (probe.fresh) verdict.failure->detail += worker_->Stack();
+      if (auto run = Read(last_run, ReadRun); run.ok())
+        verdict.failure->run = *std::move(run);
+    }
+    worker_.reset();
+    return verdict;
+  }
+}
+
+}  // namespace opsieve

@@ -1,0 +1,115 @@
+#include "engine/report.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "core/case_text.h"
+#include "re2/re2.h"
+
+namespace opsieve {
+namespace {
+
+std::string MismatchTable(const Failure& failure) {
+  if (failure.mismatches.empty()) return "";
+  const auto* dtype = std::get_if<DType>(&failure.expected);
+  const auto text = [&](const Number& number) {
+    // The reference has more digits than the result could.
+    if (dtype == nullptr) return ToText(number);
+    const DType shown = Widest(*dtype) == *dtype ? *dtype
+                        : IsComplex(*dtype)      ? DType::kComplex64
+                                                 : DType::kFloat32;
+    const Number rounded = Cast(number, shown);
+    return std::isinf(std::abs(AsComplex(rounded))) ? ToText(number)
+                                                    : ToText(rounded, shown);
+  };
+  const auto row = [](const auto&... cells) {
+    return absl::StrFormat("  %-12s %-15s %-15s %s\n", cells...);
+  };
+  if (failure.symptom == Symptom::kUnwritten) {
+    return absl::StrCat(
+        "\nFirst unwritten: ", DimsToText(failure.mismatches[0].index), "\n");
+  }
+  std::string table = "\n" + row("index", "expected", "got", "allowed");
+  for (const Mismatch& m : failure.mismatches) {
+    table += row(DimsToText(m.index), text(m.expected), text(m.got),
+                 absl::StrFormat("%.2g", m.allowed));
+  }
+  return table;
+}
+
+std::string Needs(const Entry& entry) {
+  const Diagnosis& first = entry.diagnoses[0];
+  std::string text;
+  if (first.flaky())
+    absl::StrAppend(&text, "Flaky: it failed in ", first.failures, " of ",
+                    first.runs, " runs.\n");
+  if (!first.explanation) return text;
+  for (const Condition& condition : entry.finding.when) {
+    const auto append = [](std::string* out, const Clause& clause) {
+      *out += clause.ToString();
+    };
+    absl::StrAppend(
+        &text, &condition == entry.finding.when.data() ? "Needs: " : "   or: ",
+        condition.empty() ? "nothing in particular"
+                          : absl::StrJoin(condition, " and ", append),
+        "\n");
+  }
+  if (entry.finding.when.size() == 1 &&
+      !first.explanation->irrelevant.empty()) {
+    absl::StrAppend(&text, "Does not matter: ",
+                    absl::StrJoin(first.explanation->irrelevant, ", "), "\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string Headline(const Entry& entry) {
+  const Failure& failure =
+      entry.known() ? entry.first_failure : entry.diagnoses[0].failure;
+  return absl::StrCat(entry.first_op, " on ", entry.finding.backend, ": ",
+                      Name(failure.property), ": ", failure.message);
+}
+
+std::string Report(const Entry& entry, std::span<const std::string> replay) {
+  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Failure& failure = diagnosis.failure;
+  std::string text = absl::StrCat(
+      Headline(entry), "\n\n",
+      Describe(failure.run ? failure.run->call : diagnosis.c), "\n");
+  if (failure.in_reference) {
+    absl::StrAppend(&text, "as the reference for ", diagnosis.c.op, " on ",
+                    diagnosis.c.backend, "\n");
+  } else if (!diagnosis.c.like.empty()) {
+    absl::StrAppend(&text, "like ", diagnosis.c.like, "\n");
+  }
+  if (failure.run && failure.run->options.backward)
+    text += "and its backward\n";
+  text += MismatchTable(failure);
+  if (!failure.detail.empty())
+    absl::StrAppend(&text, "\n",
+                    absl::StripTrailingAsciiWhitespace(failure.detail), "\n");
+  absl::StrAppend(&text, "\n", Needs(entry));
+  if (failure.symptom == Symptom::kRefused &&
+      !entry.unit->subject.is_libtorch()) {
+    text += "If the kernel is not meant to take this, say so with --domain.\n";
+  }
+  if (!replay.empty())
+    absl::StrAppend(&text, "Replay: ", ShellCommand(replay), "\n");
+  // A kernel's message must not be able to drive the terminal.
+  RE2::GlobalReplace(&text, R"([\x00-\x08\x0b-\x1f\x7f])", "?");
+  return text;
+}
+
+std::string ShellCommand(std::span<const std::string> words) {
+  return absl::StrJoin(
+      words, " ", [](std::string* out, const std::string& word) {
+        const bool plain = RE2::FullMatch(word, R"([\w@%+=:,./-]+)");
+        *out += plain ? word
+                      : absl::StrCat(
+                            "'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}),
+                            "'");
+      });
+}
+
+}  // namespace opsieve

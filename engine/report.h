@@ -1,0 +1,24 @@
+// A finding as text for people.
+
+#ifndef OPSIEVE_ENGINE_REPORT_H_
+#define OPSIEVE_ENGINE_REPORT_H_
+
+#include <span>
+#include <string>
+
+#include "engine/ledger.h"
+
+namespace opsieve {
+
+// "mylib::add on cpu: agreement: 1 of 2 elements is wrong".
+std::string Headline(const Entry& entry);
+
+// `replay` is the command that runs the case again.
+std::string Report(const Entry& entry, std::span<const std::string> replay);
+
+// Words as a shell would need them typed.
+std::string ShellCommand(std::span<const std::string> words);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_REPORT_H_

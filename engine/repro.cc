@@ -1,0 +1,130 @@
+#include "engine/repro.h"
+
+#include <algorithm>
+
+#include "absl/strings/escaping.h"
+#include "engine/report.h"
+#include "engine/source_code.h"
+#include "inja/inja.hpp"
+
+namespace opsieve {
+namespace {
+
+constexpr std::string_view kPythonTemplate =
+#include "engine/templates/repro.py.inc"
+    ;
+constexpr std::string_view kCppTemplate =
+#include "engine/templates/repro.cc.inc"
+    ;
+
+constexpr Symptoms kComparesRuns = {Symptom::kUnwritten, Symptom::kReadsPoison,
+                                    Symptom::kUnrepeatable,
+                                    Symptom::kIgnoresSeed};
+
+inja::json RunData(const Run& run, std::string_view name,
+                   SourceWriter& writer) {
+  return {{"name", name},
+          {"op", writer.Operator(run.call.op)},
+          {"args", writer.Arguments(run.call)},
+          {"seed", run.call.seed},
+          {"threads", run.options.threads},
+          {"wide", run.options.wide_default}};
+}
+
+void AddExpectation(const Entry& entry, SourceWriter& writer,
+                    inja::json& data) {
+  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Failure& failure = diagnosis.failure;
+  data["error_type"] = writer.String(diagnosis.c.expect.error_type);
+  data["pattern"] = writer.String(diagnosis.c.expect.pattern);
+  data["argument"] = writer.String(failure.argument);
+  data["has_argument"] = !failure.argument.empty();
+  data["output"] = failure.output;
+  data["counts_results"] = std::holds_alternative<int64_t>(failure.expected);
+  data["has_cotangents"] = std::holds_alternative<Tensors>(failure.expected);
+  data["expected"] = writer.Expression(
+      std::holds_alternative<Tensors>(failure.expected) ? Type::kOptionalTensors
+                                                        : Type::kInts,
+      failure.expected, {});
+  if (!failure.mismatches.empty()) {
+    const Mismatch& first = failure.mismatches[0];
+    data["index"] = writer.Integers(first.index);
+    data["allowed"] = writer.Literal(first.allowed);
+    data["value"] = writer.Literal(first.expected);
+    data["imaginary"] = std::holds_alternative<Complex>(first.expected);
+  }
+  if (failure.symptom != Symptom::kInvariant) return;
+  for (const Invariant& invariant :
+       entry.unit->subject.semantics->invariants(diagnosis.c)) {
+    if (invariant.description == failure.argument)
+      data["invariant"] =
+          writer.Expression(invariant.holds, {.type = Type::kTensor});
+  }
+}
+
+inja::json Data(const Entry& entry, const ReproOptions& options,
+                SourceWriter& writer) {
+  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Failure& failure = diagnosis.failure;
+  const bool is_libtorch = failure.run->call.op.starts_with("aten::");
+  inja::json data = {
+      {"title", absl::CHexEscape(Headline(entry)) + "."},
+      {"symptom", Name(failure.symptom)},
+      {"libraries", inja::json::array()},
+      {"runs", {RunData(*failure.run, "failing", writer)}},
+      {"backward", failure.run->options.backward},
+      {"margin", failure.run->options.guard_pages ||
+                         failure.symptom == Symptom::kStrayRead
+                     ? 0
+                     : 4096},
+      {"has_buffers", std::ranges::any_of(failure.run->call.tensors(),
+                                          [](const Tensor* t) {
+                                            return t->fill.regime ==
+                                                   Regime::kUnwritten;
+                                          })},
+      {"compares", kComparesRuns.contains(failure.symptom)},
+      {"finite_poison",
+       failure.run->options.poison.input == kFinitePoison.input},
+      {"seconds",
+       absl::ToInt64Seconds(absl::Ceil(options.timeout, absl::Seconds(1)))},
+      {"tries", diagnosis.flaky() || failure.symptom == Symptom::kUnrepeatable
+                    ? 1000
+                    : 1},
+      // A wrong address gives a wrong result only if what lies there is known.
+      {"guarded", !is_libtorch || failure.property == Property::kMemory}};
+  for (const std::string& library : options.libraries) {
+    if (!is_libtorch) data["libraries"].push_back(writer.String(library));
+  }
+  if (failure.baseline)
+    data["runs"].push_back(RunData(*failure.baseline, "baseline", writer));
+  AddExpectation(entry, writer, data);
+  return data;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> Repros(const Entry& entry,
+                                          const ReproOptions& options) {
+  const Failure& failure = entry.diagnoses[0].failure;
+  std::map<std::string, std::string> files;
+  if (!failure.run ||
+      !(failure.in_reference || entry.unit->subject.backend->uses_dispatcher))
+    return files;
+  inja::Environment environment;
+  environment.set_line_statement("%%");
+  // The usual {{ }} and {# #} are C++ and Python too.
+  environment.set_expression("<<<", ">>>");
+  environment.set_comment("<<#", "#>>");
+  const auto render = [&](Language language, std::string_view text) {
+    SourceWriter writer(language, files);
+    inja::json data = Data(entry, options, writer);
+    data["has_files"] = std::ranges::any_of(
+        files, [](const auto& file) { return file.first.ends_with(".bin"); });
+    return environment.render(text, data);
+  };
+  files["repro.py"] = render(Language::kPython, kPythonTemplate);
+  files["repro.cc"] = render(Language::kCpp, kCppTemplate);
+  return files;
+}
+
+}  // namespace opsieve

@@ -1,0 +1,205 @@
+// The commands that run kernels.
+
+#include <algorithm>
+#include <random>
+#include <set>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "core/case_text.h"
+#include "engine/commands.h"
+#include "engine/console.h"
+#include "engine/stale.h"
+#include "engine/stored_cases.h"
+#include "engine/summary.h"
+
+namespace opsieve {
+namespace {
+
+constexpr std::string_view kDefaultOut = "opsieve-out";
+
+std::vector<std::string> AbsolutePaths(const std::vector<std::string>& paths) {
+  std::vector<std::string> absolute;
+  absolute.reserve(paths.size());
+  for (const std::string& path : paths)
+    absolute.push_back(std::filesystem::absolute(path).lexically_normal());
+  return absolute;
+}
+
+// With the flags that bear on a verdict. The case says the rest.
+std::vector<std::string> ReplayCommand(const Request& request) {
+  const Selection& selection = request.selection;
+  std::vector<std::string> words = {request.program, "replay"};
+  const auto add = [&](const char* flag,
+                       const std::vector<std::string>& values) {
+    for (const std::string& value : values)
+      words.insert(words.end(), {flag, value});
+  };
+  add("--load", selection.libraries);
+  add("--dtype", selection.dtypes);
+  add("--layout", selection.layouts);
+  add("--domain", selection.domains);
+  add("--property", selection.properties);
+  const CampaignOptions& campaign = request.campaign;
+  if (!campaign.backend.device.empty())
+    add("--device", {campaign.backend.device});
+  if (campaign.timeout != CampaignOptions().timeout)
+    add("--timeout", {absl::FormatDuration(campaign.timeout)});
+  if (selection.precision.relative > 0)
+    add("--relative-error", {ToText(selection.precision.relative)});
+  if (selection.precision.absolute > 0)
+    add("--absolute-error", {ToText(selection.precision.absolute)});
+  if (selection.precision.flushes_subnormals)
+    words.emplace_back("--flushes-subnormals");
+  if (campaign.backend.validate) words.emplace_back("--validate");
+  if (request.no_known) words.emplace_back("--no-known");
+  return words;
+}
+
+// Starts each back end once, so that a missing device is an error up front.
+absl::StatusOr<std::string> Introduction(const std::vector<Unit>& units,
+                                         const Request& request) {
+  std::map<const BackendInfo*, int> counts;
+  std::string customs;
+  for (const Unit& unit : units) {
+    ++counts[unit.subject.backend];
+    if (!unit.like.empty() && !unit.subject.is_libtorch())
+      absl::StrAppend(&customs, "  ", unit.subject.op, " like ", unit.like,
+                      "\n");
+  }
+  std::string text;
+  for (const auto& [backend, count] : counts) {
+    OPSIEVE_ASSIGN_OR_RETURN(const std::string device,
+                             ProbeBackend(*backend, request.campaign.backend));
+    absl::StrAppend(&text, count,
+                    count == 1 ? " operator on " : " operators on ",
+                    backend->name, " (", device, ")\n");
+  }
+  return text + customs;
+}
+
+absl::Status CheckSomethingWasChecked(const Summary& summary) {
+  const Tally total = summary.Total();
+  // Refusing everything passes every invalid case, which proves nothing.
+  if (summary.ledger.CountNew() > 0 || total.judged > 0 ||
+      (total.cases > 0 && total.unsupported == 0))
+    return absl::OkStatus();
+  return UserError("nothing was checked", total.unsupported > 0 ? ": " : "",
+                   total.reasons[0].text.data());
+}
+
+// What differs between the commands.
+struct Plan {
+  std::vector<Unit> units;
+  std::vector<std::string> skipped;
+  int64_t left_out = 0;
+  std::optional<Path> out;
+  bool bundled_known = true;
+  bool shrink = true;
+  std::string remark;
+};
+
+absl::StatusOr<int> Execute(
+    const Request& request, const Plan& plan,
+    absl::FunctionRef<std::unique_ptr<Workload>(const OutFolder*)>
+        make_workload) {
+  Ledger ledger;
+  if (!request.no_known && plan.bundled_known)
+    OPSIEVE_RETURN_IF_ERROR(ledger.LoadKnown(CorpusFolder() / "known"));
+  for (const std::string& file : request.known)
+    OPSIEVE_RETURN_IF_ERROR(ledger.LoadKnown(file));
+  OPSIEVE_ASSIGN_OR_RETURN(const std::string introduction,
+                           Introduction(plan.units, request));
+  std::optional<OutFolder> out;
+  if (plan.out) {
+    out.emplace(*plan.out, ReplayCommand(request),
+                ReproOptions{AbsolutePaths(request.selection.libraries),
+                             request.campaign.timeout});
+    OPSIEVE_RETURN_IF_ERROR(out->Create());
+  }
+  Console console(ledger, out ? &*out : nullptr);
+  console.Print(introduction);
+  for (const std::string& line : plan.skipped)
+    console.Print(absl::StrCat("  skipped: ", line, "\n"));
+  console.Print(plan.remark + "\n");
+
+  const absl::Duration start = Now();
+  const std::unique_ptr<Workload> workload =
+      make_workload(out ? &*out : nullptr);
+  CampaignOptions options = request.campaign;
+  options.shrink = plan.shrink;
+  Campaign campaign(plan.units, *workload, options, ledger, console);
+  absl::Status status = campaign.Run();
+  const Summary summary = {campaign.jobs(),        ledger,        Now() - start,
+                           campaign.interrupted(), plan.left_out, plan.skipped};
+  if (status.ok() && !campaign.interrupted() && !workload->ListsFailures()) {
+    status = MarkStale(plan.units, request.selection, options.backend, ledger);
+  }
+  console.Print(summary.ToText());
+  if (out) {
+    status.Update(
+        WriteFile(out->path() / "summary.json", Pretty(summary.ToJson())));
+    if (ledger.CountNew() > 0)
+      console.Print(absl::StrCat("Cases and repros are in ",
+                                 (out->path() / "findings").string(), "\n"));
+  }
+  OPSIEVE_RETURN_IF_ERROR(status);
+  OPSIEVE_RETURN_IF_ERROR(CheckSomethingWasChecked(summary));
+  return ledger.CountNew();
+}
+
+absl::StatusOr<Plan> PlanGenerated(const Request& request, uint64_t seed) {
+  OPSIEVE_ASSIGN_OR_RETURN(Units selected, Select(request.selection));
+  return Plan{.units = std::move(selected.units),
+              .skipped = std::move(selected.skipped),
+              .out = request.out.value_or(std::string(kDefaultOut)),
+              .remark = absl::StrCat(
+                  "Seed ", seed, ", ", request.campaign.jobs,
+                  request.campaign.jobs == 1 ? " job\n" : " jobs\n")};
+}
+
+absl::StatusOr<int> RunStored(const Request& request, Plan plan) {
+  OPSIEVE_ASSIGN_OR_RETURN(StoredCases stored,
+                           LoadCases(request.paths, request.selection));
+  if (std::ranges::all_of(stored.cases, &std::vector<Incident>::empty)) {
+    return UserError("nothing was checked: ", request.paths[0], " has no case",
+                     stored.left_out > 0 ? " within the selection" : "");
+  }
+  plan.units = std::move(stored.units);
+  plan.left_out = stored.left_out;
+  return Execute(request, plan, [&](const OutFolder*) {
+    return ReplayWorkload(std::move(stored.cases));
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<int> Fuzz(const Request& request) {
+  const uint64_t seed = request.seed.value_or(std::random_device()());
+  OPSIEVE_ASSIGN_OR_RETURN(const Plan plan, PlanGenerated(request, seed));
+  return Execute(request, plan, [&](const OutFolder* out) {
+    return FuzzWorkload(request.time, seed, out->corpus(), plan.units.size(),
+                        request.campaign.jobs);
+  });
+}
+
+absl::StatusOr<int> Check(const Request& request) {
+  const uint64_t seed = request.seed.value_or(0);
+  OPSIEVE_ASSIGN_OR_RETURN(const Plan plan, PlanGenerated(request, seed));
+  return Execute(request, plan, [&](const OutFolder*) {
+    return CheckWorkload(request.cases, seed);
+  });
+}
+
+absl::StatusOr<int> Replay(const Request& request) {
+  return RunStored(request, {.out = request.out, .shrink = false});
+}
+
+absl::StatusOr<int> Minimize(const Request& request) {
+  // A user who asks for a small case wants it even if the bug is a bundled one.
+  return RunStored(request,
+                   {.out = request.out.value_or(std::string(kDefaultOut)),
+                    .bundled_known = false});
+}
+
+}  // namespace opsieve

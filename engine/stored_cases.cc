@@ -1,0 +1,201 @@
+#include "engine/stored_cases.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "core/case_json.h"
+#include "engine/catalog.h"
+
+namespace opsieve {
+namespace {
+
+std::string_view Content(std::string_view text) {
+  return absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+}
+
+bool IsJsonName(const Path& path) {
+  return path.extension() == ".json" || path.extension() == ".jsonl";
+}
+
+// Output folders hold reports, repros and summaries too.
+bool IsCaseFile(const Path& name) {
+  return !name.string().starts_with('.') && name != "summary.json" &&
+         name != "known.json" && (IsJsonName(name) || !name.has_extension());
+}
+
+class Loader {
+ public:
+  explicit Loader(const Selection& selection) : selection_(selection) {}
+
+  absl::Status Start() {
+    OPSIEVE_RETURN_IF_ERROR(LoadLibraries(selection_).status());
+    for (const std::string& backend : selection_.backends)
+      OPSIEVE_RETURN_IF_ERROR(FindBackend(backend).status());
+    if (selection_.likes.empty()) return absl::OkStatus();
+    OPSIEVE_ASSIGN_OR_RETURN(stand_ins_, Select(selection_));
+    return absl::OkStatus();
+  }
+
+  absl::Status Add(const Path& file) {
+    OPSIEVE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
+    const bool is_json = IsJsonName(file) || Content(bytes).starts_with('{');
+    const absl::Status status =
+        is_json ? AddCases(bytes, file) : AddInput(bytes, file);
+    return status.ok() ? status
+                       : UserError(file.string(), ": ", status.message());
+  }
+
+  StoredCases Finish() && { return std::move(stored_); }
+
+ private:
+  absl::Status AddCases(std::string_view text, const std::string& file) {
+    OPSIEVE_ASSIGN_OR_RETURN(std::vector<Case> cases, ParseCases(text));
+    for (size_t i = 0; i < cases.size(); ++i) {
+      Case& c = cases[i];
+      const std::string source =
+          cases.size() == 1 ? file : absl::StrCat(file, ", case ", i + 1);
+      OPSIEVE_ASSIGN_OR_RETURN(const std::vector<size_t> units,
+                               UnitsFor(c.backend, c.op, c.like));
+      for (const size_t u : units) {
+        const Subject& subject = stored_.units[u].subject;
+        // A boxed call trusts its arguments.
+        OPSIEVE_ASSIGN_OR_RETURN(c.args, subject.reference->Complete(c.args));
+        OPSIEVE_RETURN_IF_ERROR(Validate(c));
+        Keep(u, {c}, source);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddInput(std::string_view bytes, const std::string& file) {
+    FuzzInput input = DecodeInput(bytes);
+    if (input.op.empty()) {
+      if (selection_.ops.empty()) {
+        return UserError(
+            "neither a case file nor one of opsieve's fuzzer inputs; give --op "
+            "to run it as raw bytes");
+      }
+      OPSIEVE_ASSIGN_OR_RETURN(const Units selected, Select(selection_));
+      const Unit& unit = selected.units[*input.seed % selected.units.size()];
+      input = {unit.subject.backend->name,
+               unit.subject.op,
+               unit.like,
+               {},
+               input.seed};
+    }
+    OPSIEVE_ASSIGN_OR_RETURN(const std::vector<size_t> units,
+                             UnitsFor(input.backend, input.op, input.like));
+    for (const size_t u : units) {
+      std::optional<Sample> sample =
+          stored_.units[u].Draw(input.choices, input.seed);
+      if (sample) Keep(u, *std::move(sample), file);
+      stored_.left_out += sample ? 0 : 1;
+    }
+    return absl::OkStatus();
+  }
+
+  void Keep(size_t u, Sample sample, const std::string& source) {
+    const Unit& unit = stored_.units[u];
+    Case& c = sample.c;
+    const auto tensors = c.tensors();
+    Domain pins_alone = {.pins = unit.subject.domain.pins};
+    const bool other_dtype = !selection_.dtypes.empty() && !tensors.empty() &&
+                             !unit.dtypes().contains(tensors[0]->dtype);
+    if (c.expect.kind == Expect::kResult &&
+        (other_dtype || pins_alone.Violations(c) > 0)) {
+      ++stored_.left_out;
+      return;
+    }
+    c.op = unit.subject.op;
+    c.like = unit.like;
+    c.backend = unit.subject.backend->name;
+    stored_.cases[u].push_back({std::move(sample), {}, source});
+  }
+
+  absl::StatusOr<std::vector<size_t>> UnitsFor(const std::string& backend,
+                                               const std::string& op,
+                                               const std::string& like) {
+    std::vector<size_t> units;
+    // With --like, cases of the ATen operator run on the custom one.
+    for (const Unit& unit : stand_ins_.units) {
+      if (unit.subject.op != op && unit.subject.reference->name != op) continue;
+      OPSIEVE_ASSIGN_OR_RETURN(
+          units.emplace_back(),
+          UnitFor(unit.subject.backend->name, unit.subject.op, unit.like));
+    }
+    const auto selects = [&](const std::string& glob) {
+      return Selects(glob, op);
+    };
+    if (selection_.likes.empty() &&
+        (selection_.ops.empty() ||
+         std::ranges::any_of(selection_.ops, selects))) {
+      const std::vector<std::string> own = {
+          backend.empty() ? std::string(kReferenceBackend) : backend};
+      for (const std::string& name :
+           selection_.backends.empty() ? own : selection_.backends) {
+        OPSIEVE_ASSIGN_OR_RETURN(const BackendInfo* info, FindBackend(name));
+        // A known operator that this back end lacks is no error in the file.
+        if (!info->implements(op) && FindOperator(op) != nullptr) continue;
+        OPSIEVE_ASSIGN_OR_RETURN(units.emplace_back(), UnitFor(name, op, like));
+      }
+    }
+    stored_.left_out += units.empty() ? 1 : 0;
+    return units;
+  }
+
+  absl::StatusOr<size_t> UnitFor(const std::string& backend,
+                                 const std::string& op,
+                                 const std::string& like) {
+    const std::string key = InputHeader(backend, op, like);
+    if (const auto found = positions_.find(key); found != positions_.end())
+      return found->second;
+    OPSIEVE_ASSIGN_OR_RETURN(Unit unit,
+                             MakeUnit(selection_, backend, op, like));
+    stored_.units.push_back(std::move(unit));
+    stored_.cases.emplace_back();
+    return positions_[key] = stored_.units.size() - 1;
+  }
+
+  const Selection& selection_;
+  Units stand_ins_;
+  std::map<std::string, size_t> positions_;
+  StoredCases stored_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text) {
+  text = Content(text);
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  std::vector<Case> cases;
+  if (first_line == text || !Json::accept(first_line)) {
+    OPSIEVE_ASSIGN_OR_RETURN(cases.emplace_back(), ParseCase(text));
+    return cases;
+  }
+  for (const std::string_view line :
+       absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
+    absl::StatusOr<Case> c = ParseCase(line);
+    if (!c.ok())
+      return UserError("case ", cases.size() + 1, ": ", c.status().message());
+    cases.push_back(*std::move(c));
+  }
+  return cases;
+}
+
+absl::StatusOr<StoredCases> LoadCases(const std::vector<std::string>& paths,
+                                      const Selection& selection) {
+  Loader loader(selection);
+  OPSIEVE_RETURN_IF_ERROR(loader.Start());
+  for (const std::string& path : paths) {
+    OPSIEVE_ASSIGN_OR_RETURN(const std::vector<Path> files,
+                             FilesAt(path, IsCaseFile));
+    for (const Path& file : files) OPSIEVE_RETURN_IF_ERROR(loader.Add(file));
+  }
+  return std::move(loader).Finish();
+}
+
+}  // namespace opsieve

@@ -1,0 +1,153 @@
+#include "engine/summary.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "engine/report.h"
+
+namespace opsieve {
+namespace {
+
+bool IsListed(const Entry& entry) { return entry.hits > 0 && !entry.withdrawn; }
+
+std::string Count(int64_t count, std::string_view noun) {
+  return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
+}
+
+Json JobToJson(const Job& job) {
+  const Tally& tally = job.tally;
+  Json reasons = Json::object();
+  for (const Tally::Reason& reason : tally.reasons) {
+    if (reason.count > 0) reasons[reason.text.data()] = reason.count;
+  }
+  return {{"op", job.unit->subject.op},
+          {"backend", job.unit->subject.backend->name},
+          {"cases", tally.cases},
+          {"meant_valid", tally.meant_valid},
+          {"accepted", tally.accepted},
+          {"inconclusive", tally.inconclusive},
+          {"unsupported", tally.unsupported},
+          {"unsupported_reasons", reasons},
+          {"avoided", tally.avoided},
+          {"seconds", absl::ToDoubleSeconds(job.spent)}};
+}
+
+Json EntryToJson(const Entry& entry) {
+  const Failure& failure =
+      entry.known() ? entry.first_failure : entry.diagnoses[0].failure;
+  Json json = {{"id", entry.finding.id},
+               {"op", entry.first_op},
+               {"backend", entry.finding.backend},
+               {"property", Name(failure.property)},
+               {"status", entry.known() ? "known" : "new"},
+               {"message", failure.message},
+               {"symptom", Name(failure.symptom)},
+               {"hits", entry.hits}};
+  if (!entry.known() && entry.diagnoses[0].flaky()) {
+    json["flaky_rate"] = static_cast<double>(entry.diagnoses[0].failures) /
+                         entry.diagnoses[0].runs;
+  }
+  return json;
+}
+
+// The operators that were checked least well, so that a pass is not overrated.
+std::string Gaps(const std::vector<Job>& jobs) {
+  constexpr size_t kMostLines = 8;
+  std::vector<const Job*> gaps;
+  int64_t idle = 0;
+  for (const Job& job : jobs) {
+    idle += job.cursor == 0;
+    if (job.tally.unsupported * 20 > job.tally.cases) gaps.push_back(&job);
+  }
+  std::ranges::stable_sort(gaps, {}, [](const Job* job) {
+    return job->tally.judged * 1000 / job->tally.cases;
+  });
+  std::string text = idle == 0 ? ""
+                               : absl::StrCat("  ", Count(idle, "operator"),
+                                              " never had a turn\n");
+  for (const Job* job :
+       std::span(gaps).first(std::min(gaps.size(), kMostLines))) {
+    const Tally& tally = job->tally;
+    absl::StrAppendFormat(
+        &text, "  %s: %d%% unsupported, mostly: %s\n", job->unit->subject.op,
+        100 * tally.unsupported / tally.cases,
+        std::ranges::max(tally.reasons, {}, &Tally::Reason::count).text.data());
+  }
+  if (gaps.size() > kMostLines)
+    absl::StrAppend(&text, "  and ", gaps.size() - kMostLines,
+                    " more such in summary.json\n");
+  return text;
+}
+
+}  // namespace
+
+std::string WithCommas(int64_t count) {
+  std::string text = absl::StrCat(count);
+  for (ptrdiff_t at = std::ssize(text) - 3; at > 0; at -= 3)
+    text.insert(at, ",");
+  return text;
+}
+
+Tally Summary::Total() const {
+  Tally total;
+  for (const Job& job : jobs) total.Add(job.tally);
+  return total;
+}
+
+Json Summary::ToJson() const {
+  const Tally total = Total();
+  Json json = {{"cases", total.cases},
+               {"seconds", absl::ToDoubleSeconds(time)},
+               {"inconclusive", total.inconclusive},
+               {"unsupported", total.unsupported},
+               {"avoided", total.avoided},
+               {"left_out", left_out},
+               {"interrupted", interrupted},
+               {"skipped", skipped},
+               {"ops", Json::array()},
+               {"findings", Json::array()},
+               {"stale", Json::array()}};
+  for (const Job& job : jobs) json["ops"].push_back(JobToJson(job));
+  for (const Entry& entry : ledger.entries()) {
+    if (IsListed(entry)) json["findings"].push_back(EntryToJson(entry));
+    if (entry.stale) json["stale"].push_back(entry.finding.id);
+  }
+  return json;
+}
+
+std::string Summary::ToText() const {
+  const Tally total = Total();
+  const double seconds = absl::ToDoubleSeconds(time);
+  std::string text = absl::StrFormat(
+      "%s %s of %s in %.1f s (%s a second): %s inconclusive, %s unsupported",
+      interrupted ? "Interrupted after" : "Checked", Count(total.cases, "case"),
+      Count(std::ssize(jobs), "operator"), seconds,
+      WithCommas(
+          static_cast<int64_t>(static_cast<double>(total.cases) / seconds)),
+      WithCommas(total.inconclusive), WithCommas(total.unsupported));
+  if (total.avoided > 0)
+    absl::StrAppend(&text, ", ", WithCommas(total.avoided),
+                    " more avoided as repeats of a crash or hang");
+  if (left_out > 0)
+    absl::StrAppend(&text, ", ", WithCommas(left_out),
+                    " more outside the selection");
+  absl::StrAppend(&text, ".\n", Gaps(jobs));
+  int64_t known = 0;
+  std::string fresh;
+  for (const Entry& entry : ledger.entries()) {
+    known += entry.known() && IsListed(entry);
+    if (entry.stale)
+      absl::StrAppend(&text, "Stale: the known finding ", entry.finding.id,
+                      " no longer fails.\n");
+    if (!entry.known() && IsListed(entry))
+      absl::StrAppend(&fresh, "  ", Headline(entry), "\n");
+  }
+  return absl::StrCat(text,
+                      ledger.CountNew() == 0
+                          ? "No new findings"
+                          : Count(ledger.CountNew(), "new finding"),
+                      known == 0 ? "" : absl::StrCat(", ", known, " known"),
+                      fresh.empty() ? ".\n" : ":\n", fresh);
+}
+
+}  // namespace opsieve

@@ -1,0 +1,31 @@
+// What a run checked and found, for scripts and for people.
+
+#ifndef OPSIEVE_ENGINE_SUMMARY_H_
+#define OPSIEVE_ENGINE_SUMMARY_H_
+
+#include <string>
+#include <vector>
+
+#include "engine/workload.h"
+
+namespace opsieve {
+
+struct Summary {
+  Tally Total() const;
+  Json ToJson() const;
+  std::string ToText() const;
+
+  const std::vector<Job>& jobs;
+  const Ledger& ledger;
+  absl::Duration time;
+  bool interrupted = false;
+  int64_t left_out = 0;
+  std::vector<std::string> skipped;
+};
+
+// "1,234,567".
+std::string WithCommas(int64_t count);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_SUMMARY_H_

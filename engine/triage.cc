@@ -1,0 +1,206 @@
+#include "engine/triage.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/case_json.h"
+#include "core/failure_json.h"
+#include "engine/experiment.h"
+#include "engine/prober.h"
+#include "engine/shrink.h"
+#include "engine/variations.h"
+
+namespace opsieve {
+namespace {
+
+constexpr int kRunsToCallItSteady = 3;
+constexpr int kRunsToMeasureFlake = 20;
+
+struct Budget {
+  int runs;
+  int failures;
+};
+
+// For each of the three steps. A hang costs a wait and a crash a process.
+Budget BudgetFor(Symptom symptom) {
+  if (symptom == Symptom::kHang) return {600, 16};
+  if (symptom == Symptom::kOutOfMemory) return {100, 4};
+  return kFatalSymptoms.contains(symptom) ? Budget{1500, 100}
+                                          : Budget{3000, 3000};
+}
+
+class Triager {
+ public:
+  Triager(const Unit& unit, const TriageOptions& options,
+          const std::function<void(const Diagnosis&)>& report)
+      : unit_(unit),
+        options_(options),
+        report_(report),
+        prober_(unit.subject, options.backend) {}
+
+  void Run(const Sample& sample, const Failure& first) {
+    const bool suspected = first.symptom == Symptom::kHang;
+    // A hang gets its full wait last, on the small case, so that it takes just
+    // one.
+    const absl::Duration wait =
+        suspected ? std::min(options_.timeout, 4 * options_.patience)
+                  : options_.timeout;
+    const std::optional<Failure> again =
+        Rerun(sample.c, options_.shrink ? wait : options_.timeout);
+    if (suspected && !again) return;
+    diagnosis_ = {sample.c, again.value_or(first)};
+    if (diagnosis_.failure.symptom == Symptom::kHang && options_.shrink)
+      return TriageHang(sample);
+    if (diagnosis_.failure.symptom != Symptom::kHang)
+      MeasureRate(again.has_value());
+    report_(diagnosis_);
+    if (!options_.shrink || diagnosis_.failures == 1 ||
+        options_.is_accounted_for(diagnosis_.failure, sample.c))
+      return;
+    Diagnosis small =
+        Minimize(sample, std::min(options_.timeout, 10 * options_.patience));
+    for (int run = 0; run < 3 * retries_; ++run) {
+      if (Confirm(small)) return;
+    }
+  }
+
+ private:
+  std::optional<Failure> Rerun(const Case& c, absl::Duration patience) {
+    return prober_.Run(c, {.patience = patience, .fresh = true}).failure;
+  }
+
+  // Reports `diagnosis` if a new worker shows its failure, with that evidence.
+  bool Confirm(Diagnosis& diagnosis) {
+    const std::optional<Failure> failure = Rerun(diagnosis.c, options_.timeout);
+    if (!failure || !SameFailure(*failure, diagnosis.failure)) return false;
+    diagnosis.failure = *failure;
+    report_(diagnosis);
+    return true;
+  }
+
+  void TriageHang(const Sample& sample) {
+    Diagnosis small = Minimize(sample, options_.patience / 3);
+    if (Confirm(small)) return;
+    // Shrinking found a case that is merely slow. The first may still be worse.
+    if (const std::optional<Failure> failure =
+            Rerun(sample.c, options_.timeout)) {
+      small.c = sample.c;
+      small.failure = *failure;
+      if (failure->symptom != Symptom::kHang ||
+          !Holds(small.explanation->condition, sample.c))
+        small.explanation.reset();
+      report_(small);
+    }
+  }
+
+  void MeasureRate(bool repeated) {
+    diagnosis_.runs = 2;
+    diagnosis_.failures = 1 + repeated;
+    while (diagnosis_.runs <
+           (diagnosis_.flaky() ? kRunsToMeasureFlake : kRunsToCallItSteady)) {
+      const std::optional<Failure> failure =
+          prober_.Run(diagnosis_.c, {options_.timeout}).failure;
+      ++diagnosis_.runs;
+      diagnosis_.failures += failure.has_value();
+      if (failure && !diagnosis_.failure.run) diagnosis_.failure = *failure;
+    }
+    // Enough tries for a flaky failure to show nineteen times in twenty.
+    if (diagnosis_.flaky())
+      retries_ = 3 * diagnosis_.runs / diagnosis_.failures;
+    if (diagnosis_.failure.symptom == Symptom::kUnrepeatable)
+      retries_ = std::max(retries_, 3);
+  }
+
+  Shows Test(const Case& c, Origin origin, absl::Duration patience) {
+    const Domain& domain = unit_.subject.domain;
+    if (origin != Origin::kGenerated &&
+        domain.Violations(c) > domain.Violations(diagnosis_.c))
+      return Shows::kNeither;
+    const Probe probe = {.patience = patience,
+                         .vet = origin == Origin::kRiskyEdit};
+    for (int run = 0; run < retries_; ++run) {
+      const Verdict verdict = prober_.Run(c, probe);
+      if (verdict.failure) {
+        const bool same = SameFailure(*verdict.failure, diagnosis_.failure) &&
+                          !options_.is_accounted_for(*verdict.failure, c);
+        return same ? Shows::kFailure : Shows::kNeither;
+      }
+      if (verdict.inconclusive || !verdict.unsupported.empty())
+        return Shows::kNeither;
+    }
+    return Shows::kPass;
+  }
+
+  Diagnosis Minimize(Sample sample, absl::Duration patience) {
+    Experiment experiment([&](const Case& c, Origin origin) {
+      return Test(c, origin, patience);
+    });
+    const auto next_step = [&, budget = BudgetFor(diagnosis_.failure.symptom)] {
+      experiment.SetBudget(budget.runs / retries_, budget.failures);
+    };
+    next_step();
+    if (sample.tape)
+      sample = ShrinkChoices(unit_, std::move(sample), experiment);
+    next_step();
+    Diagnosis small = diagnosis_;
+    small.c = ShrinkCase(sample, experiment);
+    next_step();
+    std::vector<Case> failing = {small.c};
+    std::vector<Case> passing;
+    for (auto& [c, origin] : VariationsOf(unit_, small.c, sample.tape)) {
+      // An absurd case is held to so little that its passing says nothing.
+      if (c.expect.kind != small.c.expect.kind &&
+          c.expect.kind != Expect::kResult)
+        continue;
+      const Shows shows = experiment.Try(c, origin);
+      if (shows != Shows::kNeither)
+        (shows == Shows::kFailure ? failing : passing).push_back(std::move(c));
+    }
+    small.explanation = Explain(failing, passing);
+    return small;
+  }
+
+  const Unit& unit_;
+  const TriageOptions& options_;
+  const std::function<void(const Diagnosis&)>& report_;
+  Prober prober_;
+  Diagnosis diagnosis_;
+  int retries_ = 1;
+};
+
+}  // namespace
+
+Json ToJson(const Diagnosis& diagnosis) {
+  Json json = {{"case", ToJson(diagnosis.c)},
+               {"failure", ToJson(diagnosis.failure)},
+               {"failures", diagnosis.failures},
+               {"runs", diagnosis.runs}};
+  if (!diagnosis.explanation) return json;
+  json["irrelevant"] = diagnosis.explanation->irrelevant;
+  json["condition"] = Json::array();
+  for (const Clause& clause : diagnosis.explanation->condition)
+    json["condition"].push_back(clause.ToString());
+  return json;
+}
+
+Diagnosis ReadDiagnosis(const JsonNode& node) {
+  Diagnosis diagnosis = {ReadCase(node["case"]), ReadFailure(node["failure"]),
+                         std::nullopt,
+                         static_cast<int>(node["failures"].Integer()),
+                         static_cast<int>(node["runs"].Integer())};
+  if (!node.Find("condition")) return diagnosis;
+  Explanation& explanation = diagnosis.explanation.emplace();
+  for (const JsonNode& item : node.List("condition"))
+    explanation.condition.push_back(item.Unwrap(Clause::Parse(item.String())));
+  for (const JsonNode& item : node.List("irrelevant"))
+    explanation.irrelevant.push_back(item.String());
+  return diagnosis;
+}
+
+void Triage(const Unit& unit, const Sample& sample, const Failure& failure,
+            const TriageOptions& options,
+            const std::function<void(const Diagnosis&)>& report) {
+  Triager(unit, options, report).Run(sample, failure);
+}
+
+}  // namespace opsieve

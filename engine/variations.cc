@@ -1,0 +1,171 @@
+#include "engine/variations.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/random.h"
+#include "core/transforms.h"
+#include "engine/case_edits.h"
+
+namespace opsieve {
+namespace {
+
+using Variations = std::vector<Variation>;
+
+void AddEdit(const Case& c, size_t i, Origin origin, Variations& all,
+             absl::FunctionRef<void(Tensor&)> edit) {
+  edit(*all.emplace_back(Variation{c, origin}).c.tensors()[i]);
+}
+
+Variations OfDTypes(const Unit& unit, const Case& c) {
+  Variations all;
+  const auto tensors = c.tensors();
+  for (const DType dtype : unit.dtypes().values()) {
+    Case alike = c;
+    for (Tensor* tensor : alike.tensors()) {
+      if (!tensor->is_index() && tensor->dtype == tensors[0]->dtype)
+        SetDType(dtype, *tensor);
+    }
+    all.push_back({std::move(alike), Origin::kRiskyEdit});
+    all.push_back({Retyped(c, dtype), Origin::kRiskyEdit});
+  }
+  return all;
+}
+
+Variations OfLayouts(const Unit& unit, const Case& c) {
+  Variations all;
+  const Limits& limits = unit.subject.domain.all;
+  for (size_t i = 0; i < c.tensors().size(); ++i) {
+    const Tensor& tensor = *c.tensors()[i];
+    if (tensor.placement) {
+      for (const Storage storage : OrAll(limits.storages).values()) {
+        AddEdit(c, i, Origin::kSafeEdit, all,
+                [&](Tensor& t) { t.placement->storage = storage; });
+      }
+      for (const Packing packing : OrAll(limits.packings).values()) {
+        AddEdit(c, i, Origin::kSafeEdit, all,
+                [&](Tensor& t) { t.placement->packing = packing; });
+      }
+      continue;
+    }
+    Layouts layouts = OrAll(limits.layouts);
+    if (tensor.is_index() || (i == 0 && unit.subject.form() == Form::kInPlace))
+      layouts = layouts - kAliasedLayouts;
+    for (const Layout layout : layouts.values()) {
+      for (const uint32_t variant : {0, 5})
+        all.push_back({Relaid(c, i, layout, variant), Origin::kSafeEdit});
+    }
+    for (bool Tensor::* bit :
+         {&Tensor::conj, &Tensor::neg, &Tensor::odd_bools}) {
+      if (tensor.*bit)
+        AddEdit(c, i, Origin::kSafeEdit, all,
+                [&](Tensor& t) { t.*bit = false; });
+    }
+  }
+  return all;
+}
+
+Variations OfValues(const Case& c) {
+  Variations all;
+  for (size_t i = 0; i < c.tensors().size(); ++i) {
+    if (c.tensors()[i]->is_index()) continue;
+    for (int regime = 0; regime <= static_cast<int>(Regime::kSpecial);
+         ++regime) {
+      for (const uint32_t seed : {1, 2}) {
+        AddEdit(c, i, Origin::kSafeEdit, all, [&](Tensor& t) {
+          t.values.clear();
+          t.overrides.clear();
+          t.fill = {static_cast<Regime>(regime),
+                    regime > static_cast<int>(Regime::kSequence) ? seed : 0,
+                    t.fill.range};
+        });
+      }
+    }
+    if (c.tensors()[i]->fill.range) continue;
+    for (const double factor : {-1.0, 0.5, 0.75, 0.01, 2.0, 100.0}) {
+      AddEdit(c, i, Origin::kSafeEdit, all, [&](Tensor& t) {
+        for (Number& value : t.values)
+          value = Cast(AsComplex(value) * factor, t.dtype);
+      });
+    }
+  }
+  return all;
+}
+
+Variations OfSizes(const Case& c) {
+  Variations all = {{Unsqueezed(c), Origin::kRiskyEdit}};
+  const Case higher = all[0].c;
+  const std::vector<Axis> axes = AxesOf(c);
+  if (const std::vector<Axis> new_axes = AxesOf(higher); !new_axes.empty()) {
+    all.push_back({Resized(higher, new_axes[0], 0, 3), Origin::kRiskyEdit});
+  }
+  // A 0-d tensor has no size to vary until it has a dimension.
+  const Case& base = axes.empty() ? higher : c;
+  for (const int step : {-1, 1, 2, 3, 4, 7, 8, 15, 16, 32, 64}) {
+    for (const Axis& axis : AxesOf(base)) {
+      for (const int64_t size :
+           {axis.size + step, int64_t{step < 0 ? 0 : step}}) {
+        if (size >= 0)
+          all.push_back({Resized(base, axis, 0, size), Origin::kRiskyEdit});
+      }
+    }
+  }
+  return all;
+}
+
+Variations OfArguments(const Case& c) {
+  Variations all;
+  for (size_t i = 0; i < c.args.size(); ++i) {
+    const auto add = [&](Value value) {
+      all.emplace_back(Variation{c, Origin::kRiskyEdit}).c.args[i].value =
+          std::move(value);
+    };
+    const Value& value = c.args[i].value;
+    if (const auto* flag = std::get_if<bool>(&value)) add(!*flag);
+    for (const int64_t other : {0, 1, -1, 2, -2, 3}) {
+      if (std::holds_alternative<int64_t>(value)) add(other);
+      if (std::holds_alternative<double>(value))
+        add(static_cast<double>(other) / 2);
+    }
+  }
+  return all;
+}
+
+Variations OfChoices(const Unit& unit, const Tape& tape) {
+  Variations all;
+  Random random(tape.choices.size());
+  for (size_t i = 0; i < tape.choices.size(); ++i) {
+    const auto& [key, value, bounds] = tape.choices[i];
+    // Sizes and seeds are varied on the case itself.
+    if (static_cast<uint64_t>(bounds.high) - bounds.low > 128) continue;
+    for (int64_t other = bounds.low; other <= bounds.high;
+         other += 1 + (bounds.high - bounds.low) / 12) {
+      std::vector<Choice> edit = tape.choices;
+      edit[i].value = other;
+      std::optional<Sample> sample = unit.Draw(edit, random.Bits());
+      if (sample && other != value)
+        all.push_back({std::move(sample->c), Origin::kGenerated});
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Variations VariationsOf(const Unit& unit, const Case& c,
+                        const std::optional<Tape>& tape) {
+  std::vector<Variations> kinds = {OfSizes(c), OfArguments(c),
+                                   OfLayouts(unit, c), OfDTypes(unit, c),
+                                   OfValues(c)};
+  if (tape) kinds.push_back(OfChoices(unit, *tape));
+  Variations all;
+  const size_t turns = std::ranges::max(kinds, {}, &Variations::size).size();
+  for (size_t turn = 0; turn < turns; ++turn) {
+    for (Variations& kind : kinds) {
+      if (turn < kind.size()) all.push_back(std::move(kind[turn]));
+    }
+  }
+  return all;
+}
+
+}  // namespace opsieve

@@ -1,0 +1,53 @@
+#include "engine/worker.h"
+
+#include <algorithm>
+
+#include "core/failure_json.h"
+#include "core/random.h"
+
+namespace opsieve {
+namespace {
+
+// A thorough case takes guard pages and threads, and ten times as long.
+constexpr uint64_t kCasesPerThoroughOne = 64;
+
+}  // namespace
+
+bool Worker::ShouldAvoid(const Case& c) const {
+  return std::ranges::any_of(back_off_, [&](const auto& item) {
+    return slot().cursor < item.second && item.first->finding.MayOccurOn(c);
+  });
+}
+
+Verdict Worker::Check(const Case& c, bool thorough) {
+  Slot& shared = slot();
+  if (ShouldAvoid(c)) {
+    ++shared.tally.avoided;
+    return {};
+  }
+  ++shared.tally.cases;
+  // Absurd arguments are the likeliest to send a read astray.
+  const uint64_t period = c.expect.kind == Expect::kResult
+                              ? kCasesPerThoroughOne
+                              : kCasesPerThoroughOne / 4;
+  Verdict verdict = workbench_.Judge(
+      unit_.subject, c, thorough || Mix(shared.cursor) % period == 0);
+  shared.tally.Add(c, verdict);
+  if (!verdict.failure) return verdict;
+  const Failure& failure = *verdict.failure;
+  const std::optional<size_t> match =
+      relevant_ ? relevant_->Match(failure, c) : std::nullopt;
+  if (match && *match < Slot::kMaxFindings &&
+      !kFatalSymptoms.contains(failure.symptom)) {
+    // The first is described, for the summary.
+    if (shared.repeats[*match]++ == 0) {
+      workbench_.channel.Send(
+          {{"repeat", *match}, {"failure", ToJson(WithoutEvidence(failure))}});
+    }
+    return verdict;
+  }
+  workbench_.channel.Send({{"failure", ToJson(failure)}});
+  Leave();
+}
+
+}  // namespace opsieve

@@ -1,0 +1,47 @@
+// The loop of a worker that checks many cases of one unit.
+
+#ifndef OPSIEVE_ENGINE_WORKER_H_
+#define OPSIEVE_ENGINE_WORKER_H_
+
+#include <cstdint>
+#include <map>
+
+#include "engine/ledger.h"
+#include "engine/worker_process.h"
+
+namespace opsieve {
+
+// For findings that cost a worker: the cursor before which cases that would
+// show them again are passed over.
+using BackOff = std::map<const Entry*, int64_t>;
+
+class Worker {
+ public:
+  // With no `relevant` findings, it reports every failure.
+  Worker(const Unit& unit, Workbench& workbench, const Relevant* relevant,
+         const BackOff& back_off)
+      : unit_(unit),
+        workbench_(workbench),
+        relevant_(relevant),
+        back_off_(back_off) {}
+
+  // Counts a repeat and goes on. Any other failure is sent to the supervisor,
+  // and ends the process.
+  Verdict Check(const Case& c, bool thorough = false);
+
+  const Unit& unit() const { return unit_; }
+  Slot& slot() const { return workbench_.slot; }
+  [[noreturn]] void Leave() const { workbench_.Leave(); }
+
+ private:
+  bool ShouldAvoid(const Case& c) const;
+
+  const Unit& unit_;
+  Workbench& workbench_;
+  const Relevant* relevant_;
+  const BackOff& back_off_;
+};
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_WORKER_H_

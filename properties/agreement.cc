@@ -1,0 +1,119 @@
+// agreement: a valid case gives the reference's values, sizes and dtypes.
+
+#include <algorithm>
+
+#include "backends/formula_evaluator.h"
+#include "core/case_text.h"
+#include "core/transforms.h"
+#include "properties/checks.h"
+#include "properties/compare.h"
+
+namespace opsieve {
+namespace {
+
+// Few kernels take every dtype and layout. Unless the domain says that this one
+// takes the case's, a refusal that goes away with others is a limit, not a bug.
+bool IsUndeclaredLimit(Trial& trial) {
+  const Limits& declared = trial.subject().domain.all;
+  const Case plain = declared.layouts.empty() ? Plain(trial.c()) : trial.c();
+  if (trial.RunTested(plain).returned()) return true;
+  const DTypes common =
+      kFloats | DTypes{DType::kInt64, DType::kInt32, DType::kComplex64};
+  const auto tensors = plain.tensors();
+  if (tensors.empty()) return false;
+  bool comparable = false;
+  for (const DType dtype :
+       (declared.dtypes.empty() ? common : DTypes{tensors[0]->dtype})
+           .values()) {
+    const Case retyped = Retyped(plain, dtype);
+    if (trial.RunTested(retyped).returned()) return true;
+    if (dtype == DType::kFloat32 || !declared.dtypes.empty()) {
+      comparable =
+          trial.RunReference(trial.ReferenceCall(Plain(retyped)), false)
+              .returned();
+    }
+  }
+  return !comparable;
+}
+
+std::optional<Failure> CheckRefusal(Trial& trial) {
+  const Outcome& outcome = trial.tested();
+  const Subject& subject = trial.subject();
+  const bool cannot_hold_result =
+      subject.form() == Form::kInPlace &&
+      (trial.native().results[0].sizes != trial.c().tensors()[0]->sizes ||
+       trial.native().results[0].dtype != trial.c().tensors()[0]->dtype);
+  if (!subject.is_libtorch() && subject.backend->uses_dispatcher &&
+      (outcome.error_type == "NotImplementedError" || cannot_hold_result ||
+       IsUndeclaredLimit(trial))) {
+    trial.unsupported = outcome.message;
+    return std::nullopt;
+  }
+  return Refused(trial, Property::kAgreement, outcome);
+}
+
+std::optional<Failure> CheckValues(Trial& trial, size_t output) {
+  const Dense got(trial.tested().results[output]);
+  const std::vector<Miss> misses = FindMisses(trial, output, got);
+  if (misses.empty()) return std::nullopt;
+  Failure failure =
+      WrongValues(trial, Property::kAgreement, output, got, misses);
+  const Case plain = Plain(trial.c());
+  const bool wide = !IsExact(trial, got.dtype);
+  failure.baseline = {trial.ReferenceCall(wide ? Widened(plain) : plain),
+                      {.wide_default = wide}};
+  return failure;
+}
+
+}  // namespace
+
+std::optional<Failure> CheckInvariants(Trial& trial, Property property) {
+  if (!trial.semantics().invariants) return std::nullopt;
+  const auto leaves = [&](Formula::Kind kind) -> const Outcome& {
+    return kind == Formula::Kind::kTested ? trial.tested() : trial.native();
+  };
+  for (const auto& [description, holds] :
+       trial.semantics().invariants(trial.c())) {
+    const Outcome outcome = Evaluate(holds, trial.c(), leaves);
+    // An index out of range, for one, makes the formula itself fail.
+    if (outcome.returned() &&
+        std::ranges::count(Dense(outcome.results[0]).integers, 0) == 0)
+      continue;
+    Failure failure = trial.Fail(property, Symptom::kInvariant,
+                                 "it is not true that " + description);
+    failure.signature = Normalize(description);
+    failure.detail = outcome.message;
+    failure.argument = description;
+    failure.baseline = {trial.ReferenceCall(Plain(trial.c()))};
+    return failure;
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> CheckAgreement(Trial& trial) {
+  const Outcome& got = trial.tested();
+  if (!got.returned()) return CheckRefusal(trial);
+  // LibTorch is its own authority on dtypes, so one run of the reference will
+  // do.
+  const bool by_wide = trial.subject().is_libtorch() && !got.results.empty() &&
+                       !IsExact(trial, got.results[0].dtype) &&
+                       trial.wide().returned();
+  const Outcome& expected = by_wide ? trial.wide() : trial.native();
+  if (!expected.returned()) {
+    trial.unsupported = "the reference refuses it: " + expected.message;
+    return std::nullopt;
+  }
+  const bool in_place = trial.subject().form() == Form::kInPlace;
+  if (in_place && got.results[0].dtype != expected.results[0].dtype) {
+    trial.unsupported = "an in-place kernel cannot change the dtype";
+    return std::nullopt;
+  }
+  std::optional<Failure> failure =
+      CompareMetadata(trial, Property::kAgreement, got, expected, !by_wide);
+  for (size_t i = 0; !failure && i < got.results.size(); ++i) {
+    if (trial.CompareOf(i) == Compare::kValues) failure = CheckValues(trial, i);
+  }
+  return failure ? failure : CheckInvariants(trial, Property::kAgreement);
+}
+
+}  // namespace opsieve

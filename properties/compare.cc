@@ -1,0 +1,139 @@
+#include "properties/compare.h"
+
+#include <algorithm>
+
+#include "core/case_text.h"
+
+namespace opsieve {
+namespace {
+
+constexpr size_t kMismatchesShown = 5;
+
+bool HasValues(const Trial& trial, size_t output) {
+  return trial.CompareOf(output) <= Compare::kShape;
+}
+
+std::vector<Miss> Unequal(const Dense& got, const Dense& twin) {
+  std::vector<Miss> misses;
+  for (const int64_t i : Differences(got, twin))
+    misses.push_back({i, twin.At(i), 0});
+  return misses;
+}
+
+}  // namespace
+
+Failure WrongValues(Trial& trial, Property property, size_t output,
+                    const Dense& got, const std::vector<Miss>& misses) {
+  Failure failure = trial.Fail(
+      property, Symptom::kValues,
+      absl::StrCat(misses.size(), " of ", got.numel(), " elements ",
+                   output == 0 ? "" : absl::StrCat("of result ", output, " "),
+                   misses.size() == 1 ? "is" : "are", " wrong"));
+  failure.output = output;
+  for (const Miss& miss :
+       std::span(misses).first(std::min(misses.size(), kMismatchesShown))) {
+    failure.mismatches.push_back({Unravel(miss.position, got.sizes),
+                                  miss.expected, got.At(miss.position),
+                                  miss.allowed});
+  }
+  failure.expected = got.dtype;
+  return failure;
+}
+
+Failure Refused(Trial& trial, Property property, const Outcome& outcome) {
+  Failure failure =
+      trial.Fail(property, Symptom::kRefused,
+                 "refused a valid call: " + FirstLine(outcome.message));
+  failure.signature = Normalize(outcome.message);
+  return failure;
+}
+
+std::optional<Failure> CompareMetadata(Trial& trial, Property property,
+                                       const Outcome& got,
+                                       const Outcome& expected, bool dtypes) {
+  const auto fail = [&](Symptom symptom, size_t output, std::string_view what,
+                        const Value& is, const Value& want) {
+    Failure failure =
+        trial.Fail(property, symptom,
+                   absl::StrCat(what, " ", Describe(is), " where ",
+                                Describe(want), " is right"));
+    failure.output = output;
+    failure.expected = want;
+    return failure;
+  };
+  if (got.results.size() != expected.results.size()) {
+    return fail(Symptom::kShape, 0, "the number of results is",
+                std::ssize(got.results), std::ssize(expected.results));
+  }
+  for (size_t i = 0; i < got.results.size(); ++i) {
+    const Array& a = got.results[i];
+    const Array& b = expected.results[i];
+    if (trial.CompareOf(i) == Compare::kNothing) continue;
+    const std::string result =
+        i == 0 ? "the result has" : absl::StrCat("result ", i, " has");
+    if (a.sizes != b.sizes)
+      return fail(Symptom::kShape, i, result + " sizes", a.sizes, b.sizes);
+    if (dtypes && a.dtype != b.dtype)
+      return fail(Symptom::kDType, i, result + " dtype", a.dtype, b.dtype);
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> CompareValues(Trial& trial, Property property,
+                                     size_t output, const Dense& got,
+                                     const Dense& twin) {
+  if (trial.CompareOf(output) != Compare::kValues) return std::nullopt;
+  std::vector<Miss> misses = Unequal(got, twin);
+  if (!misses.empty() && !IsExact(trial, got.dtype)) {
+    std::vector<double> allowed(got.numel(), -1);
+    for (const Dense* side : {&got, &twin}) {
+      for (const Miss& miss : FindMisses(trial, output, *side))
+        allowed[miss.position] = miss.allowed;
+    }
+    for (Miss& miss : misses) miss.allowed = allowed[miss.position];
+    // Two results that are wrong alike are for `agreement` to report.
+    std::erase_if(misses, [&](const Miss& miss) {
+      return miss.allowed < 0 ||
+             std::abs(got.Inexact(miss.position) -
+                      twin.Inexact(miss.position)) <= miss.allowed;
+    });
+  }
+  if (misses.empty()) return std::nullopt;
+  return WrongValues(trial, property, output, got, misses);
+}
+
+std::optional<Failure> CompareWithTwin(Trial& trial, Property property,
+                                       const Case& twin, RunOptions options) {
+  const Outcome& got = trial.tested();
+  const Outcome expected = trial.RunTested(twin, options);
+  if (!expected.returned()) return std::nullopt;
+  std::optional<Failure> failure =
+      CompareMetadata(trial, property, got, expected);
+  for (size_t i = 0; !failure && i < got.results.size(); ++i) {
+    if (!HasValues(trial, i)) continue;
+    failure = CompareValues(trial, property, i, Dense(got.results[i]),
+                            Dense(expected.results[i]));
+  }
+  if (failure) failure->baseline = {trial.TestedCall(twin), options};
+  return failure;
+}
+
+std::optional<Failure> CompareExactly(Trial& trial, Property property,
+                                      Symptom symptom, const Outcome& got,
+                                      const Outcome& again) {
+  if (!again.returned()) return std::nullopt;
+  if (auto failure = CompareMetadata(trial, property, got, again))
+    return failure;
+  for (size_t i = 0; i < got.results.size(); ++i) {
+    if (!HasValues(trial, i)) continue;
+    const Dense values(got.results[i]);
+    const std::vector<Miss> misses = Unequal(values, Dense(again.results[i]));
+    if (misses.empty()) continue;
+    Failure failure = WrongValues(trial, property, i, values, misses);
+    failure.symptom = symptom;
+    return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace opsieve

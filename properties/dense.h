@@ -1,0 +1,40 @@
+// A result's values, gathered for comparison.
+
+#ifndef OPSIEVE_PROPERTIES_DENSE_H_
+#define OPSIEVE_PROPERTIES_DENSE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "backends/backend.h"
+
+namespace opsieve {
+
+// Row-major. Integers and bools are in `integers`, and others in `parts`, two
+// for each complex element.
+struct Dense {
+  explicit Dense(const Array& array);
+
+  int64_t numel() const { return Product(sizes); }
+  Complex Inexact(int64_t i) const {
+    if (IsComplex(dtype)) return {parts[2 * i], parts[2 * i + 1]};
+    return IsInexact(dtype) ? parts[i] : static_cast<double>(integers[i]);
+  }
+  Number At(int64_t i) const;
+  // Overwrites the entry at `index` of `dim` with `entry`, whose size there
+  // is 1.
+  void Splice(const Dense& entry, int64_t dim, int64_t index);
+
+  DType dtype;
+  Dims sizes;
+  std::vector<double> parts;
+  std::vector<int64_t> integers;
+};
+
+// The positions at which the values differ. NaN equals NaN, and 0 equals -0.
+// The two have the same sizes and the same kind of dtype.
+std::vector<int64_t> Differences(const Dense& a, const Dense& b);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_PROPERTIES_DENSE_H_

@@ -1,0 +1,184 @@
+// gradient: backward matches finite differences where the function is smooth.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fill.h"
+#include "core/random.h"
+#include "core/transforms.h"
+#include "properties/checks.h"
+#include "properties/compare.h"
+#include "properties/readings.h"
+
+namespace opsieve {
+namespace {
+
+// Finite differences take several runs for each element that is probed.
+constexpr int64_t kLargestCase = 1024;
+// Values in this range keep one step size right for all of them.
+constexpr double kSmallest = 1e-3;
+constexpr double kLargest = 128;
+constexpr double kStep = 0x1p-20;
+// Differences in float64 are good to about 1e-8. A wrong formula is off by far
+// more than this.
+constexpr double kTolerance = 1e-4;
+
+constexpr RunOptions kBackward = {.wide_default = true, .backward = true};
+
+// The sum of results times their cotangents, whose gradient backward gives.
+struct Loss {
+  double value = NAN;
+  double scale = 0;  // The sum of the terms' sizes.
+};
+
+class GradientCheck {
+ public:
+  GradientCheck(Trial& trial, const Case& c, Dense used)
+      : trial_(trial), case_(Spelled(Plain(c))), used_(std::move(used)) {
+    for (Tensor* tensor : case_.tensors()) tensor->requires_grad = false;
+  }
+
+  // The derivative by one part of one element, if the function is smooth there.
+  // Also gives how far off that may be.
+  std::optional<std::pair<double, double>> Derivative(size_t tensor,
+                                                      int64_t position,
+                                                      Complex direction) {
+    Number& value = case_.tensors()[tensor]->values[position];
+    const Number original = value;
+    const auto at = [&](double steps) {
+      value = Cast(AsComplex(original) + direction * (steps * kStep),
+                   case_.tensors()[tensor]->dtype);
+      const Loss loss = Evaluate();
+      value = original;
+      return loss;
+    };
+    const Loss centre = at(0);
+    const double right = (at(1).value - centre.value) / kStep;
+    const double left = (centre.value - at(-1).value) / kStep;
+    // Far steps show a kink or a jump that lies just beside the point.
+    const double wide = (at(16).value - at(-16).value) / (32 * kStep);
+    const double central = (left + right) / 2;
+    const double noise = 1e-13 * (centre.scale + 1) / kStep;
+    const double allowed = kTolerance * std::abs(central) + 10 * noise;
+    if (!(std::abs(left - right) <= allowed / 4 &&
+          std::abs(wide - central) <= allowed / 4))
+      return std::nullopt;
+    return std::pair(central, allowed);
+  }
+
+  // Null for results that take none.
+  Tensors Cotangents(const Out& out) {
+    Tensors cotangents;
+    const Outcome outcome = trial_.RunTested(case_, {.wide_default = true});
+    for (const Array& result : outcome.results) {
+      const size_t i = cotangents.size();
+      cotangents.emplace_back();
+      if (used_.integers[i] != 0)
+        cotangents[i] = Cotangent(i, result.dtype, result.sizes, out);
+    }
+    return cotangents;
+  }
+
+ private:
+  Loss Evaluate() {
+    const Outcome outcome = trial_.RunTested(case_, {.wide_default = true});
+    if (std::ssize(outcome.results) != used_.numel()) return {};
+    Loss loss = {0, 0};
+    for (size_t i = 0; i < outcome.results.size(); ++i) {
+      if (used_.integers[i] == 0) continue;
+      const Dense result(outcome.results[i]);
+      const std::vector<Number> weights =
+          RecipeValues(Cotangent(i, result.dtype, result.sizes, {}));
+      for (int64_t at = 0; at < result.numel(); ++at) {
+        const double term =
+            (std::conj(AsComplex(weights[at])) * result.Inexact(at)).real();
+        loss.value += term;
+        loss.scale += std::abs(term);
+      }
+    }
+    return loss;
+  }
+
+  Trial& trial_;
+  Case case_;
+  Dense used_;
+};
+
+bool IsTame(Trial& trial) {
+  int64_t numel = 0;
+  for (const Tensor* tensor : trial.c().tensors()) numel += tensor->numel();
+  for (const Array& result : trial.tested().results) numel += result.numel();
+  if (numel > kLargestCase) return false;
+  const InputRange range = RangeOfInputs(trial.c());
+  return !range.non_finite && range.largest <= kLargest;
+}
+
+// The case in float64, with its own layouts, and a layout for the cotangents.
+Case Differentiable(const Case& c, const Schema& schema, Random& random) {
+  Case wide = Widened(c);
+  const std::vector<std::string> names = wide.TensorNames();
+  for (size_t i = 0; i < names.size(); ++i) {
+    Tensor& tensor = *wide.tensors()[i];
+    const Parameter* parameter =
+        schema.Find(names[i].substr(0, names[i].find('[')));
+    tensor.requires_grad =
+        IsInexact(tensor.dtype) && !parameter->written && tensor.numel() > 0;
+  }
+  wide.out.layout = random.Pick(
+      (Layouts::All() - kAliasedLayouts - Layouts{Layout::kHuge}).values());
+  wide.out.variant = random.Between(0, 255);
+  return wide;
+}
+
+}  // namespace
+
+std::optional<Failure> CheckGradient(Trial& trial) {
+  const auto inputs = trial.c().tensors();
+  const bool wide_already = std::ranges::any_of(inputs, [](const Tensor* t) {
+    return Info(t->dtype).part == DType::kFloat64;
+  });
+  if (!(wide_already || trial.thorough()) || !IsTame(trial))
+    return std::nullopt;
+  Random random(inputs.empty() ? 0 : inputs[0]->numel() + inputs[0]->fill.seed);
+  const Case c = Differentiable(trial.c(), *trial.subject().reference, random);
+  const auto tensors = c.tensors();
+  if (std::ranges::none_of(tensors, &Tensor::requires_grad))
+    return std::nullopt;
+  const Outcome backward = trial.RunTested(c, kBackward);
+  if (!backward.returned()) return std::nullopt;
+
+  GradientCheck check(trial, c, Dense(backward.results.back()));
+  size_t output = 0;
+  for (size_t t = 0; t < tensors.size(); ++t) {
+    if (!tensors[t]->requires_grad) continue;
+    const Dense gradient(backward.results[output++]);
+    const int64_t position = random.Between(0, gradient.numel() - 1);
+    const Complex direction =
+        IsComplex(gradient.dtype) && random.Chance(0.5) ? Complex(0, 1) : 1;
+    const double size = std::abs(AsComplex(Elements(c, *tensors[t])[position]));
+    const auto derivative = size < kSmallest
+                                ? std::nullopt
+                                : check.Derivative(t, position, direction);
+    if (!derivative) continue;
+    const auto [expected, allowed] = *derivative;
+    const double got =
+        (std::conj(direction) * gradient.Inexact(position)).real();
+    if (std::abs(got - expected) <= allowed) continue;
+    const std::string name = c.TensorNames()[t];
+    Failure failure =
+        trial.Fail(Property::kGradient, Symptom::kValues,
+                   absl::StrCat("the gradient of ", name,
+                                " differs from finite differences"));
+    failure.run = {c, kBackward};
+    failure.expected = check.Cotangents(c.out);
+    failure.output = output - 1;
+    failure.mismatches = {
+        {Unravel(position, gradient.sizes),
+         direction.imag() == 0 ? Number(expected) : direction * expected,
+         direction.imag() == 0 ? Number(got) : direction * got, allowed}};
+    return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace opsieve

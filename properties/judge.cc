@@ -1,0 +1,88 @@
+#include "properties/judge.h"
+
+#include <utility>
+
+#include "properties/checks.h"
+
+namespace opsieve {
+namespace {
+
+// What a check needs of the case and of the kernel.
+enum class Needs { kNothing, kInvalid, kValid, kResults };
+
+struct Check {
+  Property property;
+  Needs needs;
+  std::optional<Failure> (*run)(Trial&);
+};
+
+// Causes come before their effects, so that a bug is reported as what it is.
+// `crash` has no check: the trial and the supervisor watch every run for it.
+constexpr Check kChecks[] = {
+    {Property::kErrors, Needs::kInvalid, CheckErrors},
+    {Property::kMemory, Needs::kResults, CheckAllWritten},
+    {Property::kAgreement, Needs::kValid, CheckAgreement},
+    {Property::kVariants, Needs::kValid, CheckVariants},
+    {Property::kMemory, Needs::kResults, CheckPoisonUnread},
+    {Property::kMemory, Needs::kNothing, CheckGuardPages},
+    {Property::kAliasing, Needs::kResults, CheckAliasing},
+    {Property::kDeterminism, Needs::kResults, CheckDeterminism},
+    {Property::kLayout, Needs::kResults, CheckLayout},
+    {Property::kBits, Needs::kResults, CheckBits},
+    {Property::kSlices, Needs::kResults, CheckSlices},
+    {Property::kGradient, Needs::kResults, CheckGradient},
+};
+
+std::optional<Failure> RunChecks(Trial& trial, bool accepted) {
+  const bool has[] = {true, trial.c().expect.kind == Expect::kError, accepted,
+                      accepted && trial.tested().returned()};
+  for (const Check& check : kChecks) {
+    if (trial.incident() || !trial.unsupported.empty()) break;
+    if (!trial.subject().properties.contains(check.property) ||
+        !has[static_cast<int>(check.needs)])
+      continue;
+    if (std::optional<Failure> failure = check.run(trial)) return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
+              bool thorough) {
+  Trial trial(subject, bench, c, thorough);
+  const Outcome& tested = trial.tested();
+  const bool valid = c.expect.kind == Expect::kResult;
+  Verdict verdict = {.accepted =
+                         valid && !trial.incident() && trial.Accepted()};
+  if (tested.kind == Outcome::Kind::kUnsupported) {
+    // Running out of memory is a clean answer to an absurd size.
+    if (valid || tested.error_type.empty()) trial.unsupported = tested.message;
+  } else {
+    verdict.failure = RunChecks(trial, verdict.accepted);
+  }
+  if (trial.incident()) verdict.failure = std::move(trial.incident());
+  if (verdict.failure) return verdict;
+  if (valid && trial.unsupported.empty() && !trial.rightly_refused &&
+      !(verdict.accepted && tested.returned())) {
+    trial.unsupported = verdict.accepted ? tested.message
+                                         : "the reference refuses it: " +
+                                               trial.functional().message;
+  }
+  verdict.inconclusive = trial.inconclusive;
+  verdict.unsupported = FirstLine(trial.unsupported);
+  return verdict;
+}
+
+bool ReferenceConfirms(const Subject& subject, const Bench& bench,
+                       const Case& c) {
+  if (c.expect.kind == Expect::kAnything) return true;
+  Trial trial(subject, bench, c, /*thorough=*/false);
+  const Outcome& outcome = trial.native();
+  if (c.expect.kind == Expect::kError)
+    return RaisedAsExpected(outcome, c.expect);
+  // An internal error may be the very failure that is being shrunk.
+  return outcome.returned() || outcome.kind == Outcome::Kind::kBroken;
+}
+
+}  // namespace opsieve

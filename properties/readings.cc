@@ -1,0 +1,106 @@
+#include "properties/readings.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/transforms.h"
+
+namespace opsieve {
+namespace {
+
+// Integer tensors that are data, in an operator with an inexact result.
+Case WithIntegersAsFloats(Case c) {
+  c = Spelled(std::move(c));
+  for (Tensor* tensor : c.tensors()) {
+    if (kIntegers.contains(tensor->dtype) && !tensor->fill.range)
+      SetDType(DType::kFloat64, *tensor);
+  }
+  return c;
+}
+
+Case MapScalars(Case c, absl::FunctionRef<double(double)> map) {
+  for (Argument& arg : c.args) {
+    if (const auto number = ToNumber(arg.value))
+      arg.value = ToValue(MapParts(*number, map));
+  }
+  return c;
+}
+
+}  // namespace
+
+std::vector<Case> OtherReadings(const Case& c, DType result,
+                                const Precision& precision) {
+  std::vector<Case> readings;
+  const Case floats = WithIntegersAsFloats(c);
+  const auto add = [&](absl::FunctionRef<double(double)> read, bool tensors,
+                       bool scalars) {
+    bool changed = false;
+    const auto watched = [&](double x) {
+      changed |= read(x) != x && !std::isnan(x);
+      return read(x);
+    };
+    Case reading = tensors ? MapInexact(floats, watched) : floats;
+    if (tensors && !changed) return;
+    changed &= !scalars;
+    if (scalars) reading = MapScalars(std::move(reading), watched);
+    if (changed) readings.push_back(std::move(reading));
+  };
+  const DType part = Info(result).part;
+  for (const DType dtype :
+       DTypes{part, part == DType::kFloat64 ? part : DType::kFloat32}
+           .values()) {
+    const auto round = [dtype](double x) { return AsDouble(Cast(x, dtype)); };
+    add(round, true, false);
+    add(round, false, true);
+    add(round, true, true);
+  }
+  if (precision.flushes_subnormals) {
+    add(
+        [&](double x) {
+          return std::abs(x) < Info(part).tiny ? std::copysign(0, x) : x;
+        },
+        true, false);
+  }
+  return readings;
+}
+
+Case WithFiniteValues(Case c) {
+  const auto finite = [](double x) { return std::isfinite(x) ? x : 0; };
+  return MapInexact(std::move(c), finite);
+}
+
+Case WithAbsoluteValues(Case c) {
+  c = WithIntegersAsFloats(std::move(c));
+  const auto absolute = [](const Number& number) -> Number {
+    const double size = std::abs(AsComplex(number));
+    return std::holds_alternative<Complex>(number) ? Number(Complex(size))
+                                                   : size;
+  };
+  for (Tensor* tensor : c.tensors()) {
+    if (IsInexact(tensor->dtype))
+      std::ranges::transform(tensor->values, tensor->values.begin(), absolute);
+  }
+  for (Argument& arg : c.args) {
+    // A negative integer is a dim, unless it stands for one of these factors.
+    const std::optional<Number> number = ToNumber(arg.value);
+    if (number && (number->index() > 1 || arg.name == "alpha" ||
+                   arg.name == "beta" || arg.name == "value")) {
+      arg.value = ToValue(absolute(*number));
+    }
+  }
+  return c;
+}
+
+InputRange RangeOfInputs(const Case& c) {
+  InputRange range;
+  const auto see = [&](double x) {
+    range.non_finite |= !std::isfinite(x);
+    if (std::isfinite(x)) range.largest = std::max(range.largest, std::abs(x));
+    if (x != 0) range.smallest = std::fmin(range.smallest, std::abs(x));
+    return x;
+  };
+  MapScalars(MapInexact(WithIntegersAsFloats(c), see), see);
+  return range;
+}
+
+}  // namespace opsieve

@@ -1,0 +1,33 @@
+#include "properties/subject.h"
+
+#include <algorithm>
+
+namespace opsieve {
+
+std::string WhyNot(Property property, const Subject& subject) {
+  using enum Property;
+  const Semantics& semantics = *subject.semantics;
+  if (Properties{kCrash, kErrors, kMemory}.contains(property)) return "";
+  if (property == kVariants)
+    return subject.is_sibling() ? "" : "it is no out= or in-place form";
+  if (subject.is_sibling()) return "checked on the functional form";
+  if (Properties{kAliasing, kBits, kGradient}.contains(property) &&
+      !subject.backend->uses_dispatcher) {
+    return "the back end has no views and no autograd";
+  }
+  const bool takes_tensors = std::ranges::any_of(
+      subject.reference->parameters,
+      [](const Parameter& p) { return p.type <= Type::kOptionalTensors; });
+  if (!takes_tensors && property != kAgreement && property != kDeterminism)
+    return "it takes no tensor";
+  if (property == kSlices && !semantics.slicings)
+    return "it has no independent entries";
+  if (property == kAliasing && subject.form() != Form::kFunctional)
+    return "it writes into its arguments";
+  if (property != kGradient) return "";
+  if (!subject.is_libtorch())
+    return "a custom operator need not have a backward";
+  return semantics.entropy ? "it is random" : semantics.no_gradient;
+}
+
+}  // namespace opsieve

@@ -1,0 +1,44 @@
+// A kernel under test, and what it is held to.
+
+#ifndef OPSIEVE_PROPERTIES_SUBJECT_H_
+#define OPSIEVE_PROPERTIES_SUBJECT_H_
+
+#include <optional>
+#include <string>
+
+#include "backends/backend.h"
+#include "backends/binding.h"
+#include "core/domain.h"
+#include "core/failure.h"
+#include "core/semantics.h"
+
+namespace opsieve {
+
+struct Subject {
+  Form form() const { return binding ? binding->form() : Form::kFunctional; }
+  // One of LibTorch's own kernels, which owes LibTorch's own messages.
+  bool is_libtorch() const {
+    return backend->uses_dispatcher && op.starts_with("aten::");
+  }
+  // An out= or in-place form of one, which is held to the functional form.
+  bool is_sibling() const {
+    return is_libtorch() && form() != Form::kFunctional;
+  }
+
+  const BackendInfo* backend = nullptr;
+  std::string op;
+  // The operator whose arguments its cases have. Without a binding, `op`.
+  const Schema* reference = nullptr;
+  const Semantics* semantics = nullptr;
+  std::optional<Binding> binding;
+  Domain domain;
+  Precision precision;
+  Properties properties;  // Those that are selected and apply.
+};
+
+// Why a property does not apply to a subject. Empty if it does.
+std::string WhyNot(Property property, const Subject& subject);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_PROPERTIES_SUBJECT_H_

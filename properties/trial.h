@@ -1,0 +1,85 @@
+// The runs that judging one case takes. Each is made once, when first needed.
+
+#ifndef OPSIEVE_PROPERTIES_TRIAL_H_
+#define OPSIEVE_PROPERTIES_TRIAL_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "backends/backend.h"
+#include "core/failure.h"
+#include "properties/subject.h"
+
+namespace opsieve {
+
+// The started back ends of one process.
+struct Bench {
+  Backend* tested = nullptr;
+  Backend* reference = nullptr;
+  // Hears of each call before it is made, in case it never returns.
+  std::function<void(const Case& call, const RunOptions&, bool in_reference)>
+      on_call;
+};
+
+class Trial {
+ public:
+  // A `thorough` trial also takes the slow runs that are otherwise sampled.
+  Trial(const Subject& subject, const Bench& bench, const Case& c,
+        bool thorough)
+      : subject_(subject), bench_(bench), case_(c), thorough_(thorough) {}
+
+  const Subject& subject() const { return subject_; }
+  const Semantics& semantics() const { return *subject_.semantics; }
+  const Case& c() const { return case_; }
+  bool thorough() const { return thorough_; }
+  Compare CompareOf(size_t output) const {
+    return semantics().CompareOf(case_, output);
+  }
+
+  // The kernel under test.
+  const Outcome& tested();
+  // The reference on plain tensors: at the case's dtypes, and in float64.
+  const Outcome& native();
+  const Outcome& wide();
+  // The operator that the kernel stands for, on the case's own layouts.
+  const Outcome& functional();
+  // Whether the reference takes the case.
+  bool Accepted();
+
+  Outcome RunTested(const Case& c, RunOptions options = {});
+  // `c` must be plain already.
+  Outcome RunReference(const Case& c, bool wide);
+
+  // The calls that those make, as evidence.
+  Case TestedCall(const Case& c);
+  Case ReferenceCall(Case c) const;
+
+  // A failure of the tested call, with that call as evidence.
+  Failure Fail(Property property, Symptom symptom, std::string message);
+
+  // The first internal error or damaged memory of any run.
+  std::optional<Failure>& incident() { return incident_; }
+
+  bool inconclusive = false;
+  bool rightly_refused = false;  // A valid case that this form cannot hold.
+  std::string unsupported;       // Why the case could not be judged.
+
+ private:
+  Outcome Call(Backend& backend, const Case& call, const RunOptions& options,
+               bool in_reference);
+
+  const Subject& subject_;
+  const Bench& bench_;
+  const Case& case_;
+  bool thorough_;
+  std::optional<Outcome> tested_;
+  std::optional<Outcome> native_;
+  std::optional<Outcome> wide_;
+  std::optional<Outcome> functional_;
+  std::optional<Failure> incident_;
+};
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_PROPERTIES_TRIAL_H_
