@@ -130,8 +130,7 @@ class CpuBackend : public Backend {
     if (at::get_num_threads() != options.threads)
       at::set_num_threads(options.threads);
     const TorchOperator* op = FindTorchOperator(call.op);
-    if (call.seed != 0 ||
-        (op && op->handle.hasTag(at::Tag::nondeterministic_seeded))) {
+    if (call.seed != 0 || (op && op->is_random)) {
       at::Generator(at::detail::getDefaultCPUGenerator())
           .set_current_seed(call.seed);
     }
@@ -147,8 +146,7 @@ BackendInfo CpuBackendInfo() {
       .implements =
           [](std::string_view op) {
             const TorchOperator* found = FindTorchOperator(op);
-            return found && found->handle.hasComputedKernelForDispatchKey(
-                                c10::DispatchKey::CPU);
+            return found && found->has_cpu_kernel;
           },
       .precision = [](std::string_view) { return Precision(); },
       .start =

@@ -1,6 +1,8 @@
 // Looks operators up in LibTorch's dispatcher.
 
+#include <ATen/core/dispatch/Dispatcher.h>
 #include <dlfcn.h>
+#include <torch/csrc/jit/runtime/operator.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -99,6 +101,26 @@ Schema Convert(const c10::FunctionSchema& from) {
   return schema;
 }
 
+std::optional<TorchOperator> LookUp(std::string_view op) {
+  const std::pair<std::string, std::string> name =
+      absl::StrSplit(op, absl::MaxSplits('.', 1));
+  if (const auto handle =
+          c10::Dispatcher::singleton().findSchema({name.first, name.second})) {
+    return TorchOperator{
+        Convert(handle->schema()),
+        [handle](torch::jit::Stack& stack) { handle->callBoxed(stack); },
+        handle->hasComputedKernelForDispatchKey(c10::DispatchKey::CPU),
+        handle->hasTag(at::Tag::nondeterministic_seeded)};
+  }
+  // Only the JIT's registry has aten::tensor.
+  if (name.first != "aten::tensor") return std::nullopt;
+  const auto jit = torch::jit::findOperatorFor({name.first, name.second});
+  if (jit == nullptr) return std::nullopt;
+  return TorchOperator{Convert(jit->schema()), [jit](torch::jit::Stack& stack) {
+                         jit->getOperation()(stack);
+                       }};
+}
+
 std::set<std::string> RegisteredOperators() {
   std::set<std::string> names;
   for (const c10::OperatorName& name :
@@ -142,13 +164,9 @@ const TorchOperator* FindTorchOperator(std::string_view op) {
       cache;
   if (const auto found = cache->find(op); found != cache->end())
     return &found->second;
-  const std::pair<std::string, std::string> name =
-      absl::StrSplit(op, absl::MaxSplits('.', 1));
-  const auto handle =
-      c10::Dispatcher::singleton().findSchema({name.first, name.second});
-  if (!handle) return nullptr;
-  return &cache->emplace(op, TorchOperator{*handle, Convert(handle->schema())})
-              .first->second;
+  std::optional<TorchOperator> looked_up = LookUp(op);
+  return looked_up ? &cache->emplace(op, *std::move(looked_up)).first->second
+                   : nullptr;
 }
 
 const Schema* FindSchema(std::string_view op) {

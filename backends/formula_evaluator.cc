@@ -50,15 +50,14 @@ class Evaluator {
   c10::IValue Call(const Formula& formula) {
     const TorchOperator* op = FindTorchOperator("aten::" + formula.name);
     TORCH_CHECK(op != nullptr, "there is no operator ", formula.name);
-    c10::Stack stack;
+    torch::jit::Stack stack;
     for (const Parameter& parameter : op->schema.parameters) {
       stack.push_back(
           stack.size() < formula.operands.size()
               ? Evaluate(formula.operands[stack.size()], parameter)
               : Convert(parameter.default_value.value(), parameter));
     }
-    op->handle.schema().checkAndNormalizeInputs(stack);
-    op->handle.callBoxed(stack);
+    op->call(stack);
     return stack.at(formula.output);
   }
 

@@ -35,7 +35,7 @@ Outcome TorchCall::Run() {
       })) {
     return Unsupported("a jagged tensor");
   }
-  c10::Stack stack;
+  torch::jit::Stack stack;
   stack.reserve(op->schema.parameters.size());
   for (const Parameter& parameter : op->schema.parameters) {
     if (!Push(parameter, stack)) {
@@ -51,7 +51,7 @@ Outcome TorchCall::Run() {
   }
   policy_.poison = options_.poison.output;
   guarded_memory::SetPolicy(policy_);
-  op->handle.callBoxed(stack);
+  op->call(stack);
 
   auto results = std::make_shared<std::vector<at::Tensor>>(Results(stack));
   if (options_.backward) *results = Gradients(*results);
@@ -69,7 +69,7 @@ Outcome TorchCall::Run() {
   return outcome;
 }
 
-bool TorchCall::Push(const Parameter& parameter, c10::Stack& stack) {
+bool TorchCall::Push(const Parameter& parameter, torch::jit::Stack& stack) {
   const Value* value = call_.Find(parameter.name);
   // Spares the copy that Coerce makes.
   if (const auto* recipe = std::get_if<Tensor>(value);
@@ -106,7 +106,8 @@ at::Tensor TorchCall::AddInput(const Parameter& parameter,
   return tensor;
 }
 
-std::vector<at::Tensor> TorchCall::Results(const c10::Stack& stack) const {
+std::vector<at::Tensor> TorchCall::Results(
+    const torch::jit::Stack& stack) const {
   std::vector<at::Tensor> results;
   for (const c10::IValue& value : stack) Flatten(value, results);
   const size_t returned = results.size();

@@ -35,9 +35,9 @@ class TorchCall {
   };
 
   // False if a value does not fit its parameter.
-  bool Push(const Parameter& parameter, c10::Stack& stack);
+  bool Push(const Parameter& parameter, torch::jit::Stack& stack);
   at::Tensor AddInput(const Parameter& parameter, const Tensor& recipe);
-  std::vector<at::Tensor> Results(const c10::Stack& stack) const;
+  std::vector<at::Tensor> Results(const torch::jit::Stack& stack) const;
   std::vector<at::Tensor> Gradients(
       const std::vector<at::Tensor>& results) const;
   std::string_view AliasOf(const at::Tensor& result) const;

@@ -4,9 +4,10 @@
 #define OPSIEVE_BACKENDS_TORCH_VALUES_H_
 
 #include <ATen/core/Tensor.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/core/ivalue.h>
+#include <ATen/core/stack.h>
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -17,8 +18,10 @@
 namespace opsieve {
 
 struct TorchOperator {
-  c10::OperatorHandle handle;
   Schema schema;
+  std::function<void(torch::jit::Stack&)> call;
+  bool has_cpu_kernel = true;
+  bool is_random = false;
 };
 
 // Null if no such operator is registered. The result lives for good.

@@ -7,12 +7,12 @@ namespace opsieve {
 
 bool SameFailure(const Failure& a, const Failure& b) {
   return a.property == b.property && a.symptom == b.symptom &&
-         a.signature == b.signature && a.in_reference == b.in_reference;
+         a.signature == b.signature && a.stage == b.stage;
 }
 
 Failure WithoutEvidence(const Failure& failure) {
   return {failure.property, failure.symptom, failure.message, failure.signature,
-          failure.in_reference};
+          failure.stage};
 }
 
 std::string FirstLine(std::string_view message) {

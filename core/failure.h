@@ -69,6 +69,14 @@ inline constexpr Symptoms kFatalSymptoms = {
     Symptom::kSignal,      Symptom::kSanitizer,  Symptom::kHang,
     Symptom::kOutOfMemory, Symptom::kStrayWrite, Symptom::kStrayRead};
 
+// Which of a trial's runs it is.
+enum class Stage : uint8_t {
+  kTested,
+  kReference,
+  kTwin,  // Of the kernel, on a case that a property derived.
+};
+OPSIEVE_ENUM_NAMES(Stage, "tested", "reference", "twin")
+
 struct Mismatch {
   Dims index;
   Number expected;
@@ -83,8 +91,7 @@ struct Failure {
   // What tells two failures with one symptom apart: a normalised error message,
   // a rule or the top frames.
   std::string signature;
-  // It was the reference that failed, and not the kernel under test.
-  bool in_reference = false;
+  Stage stage = Stage::kTested;
 
   // Evidence, for reports and repros.
   std::string detail;           // A stack trace or a sanitizer's report.

@@ -6,21 +6,25 @@ namespace opsieve {
 
 Json ToJson(const Run& run) {
   const RunOptions& options = run.options;
-  return {{"call", ToJson(run.call)},
-          {"finite_poison", options.poison.input == kFinitePoison.input},
-          {"guard_pages", options.guard_pages},
-          {"wide_default", options.wide_default},
-          {"threads", options.threads},
-          {"backward", options.backward}};
+  Json json = {{"call", ToJson(run.call)},
+               {"finite_poison", options.poison.input == kFinitePoison.input},
+               {"guard_pages", options.guard_pages},
+               {"wide_default", options.wide_default},
+               {"threads", options.threads},
+               {"backward", options.backward}};
+  if (run.twin) json["twin"] = ToJson(*run.twin);
+  return json;
 }
 
 Run ReadRun(const JsonNode& node) {
-  return {ReadCase(node["call"]),
-          {.poison = node.Flag("finite_poison") ? kFinitePoison : kNanPoison,
-           .guard_pages = node.Flag("guard_pages"),
-           .wide_default = node.Flag("wide_default"),
-           .threads = static_cast<int>(node["threads"].Integer(1)),
-           .backward = node.Flag("backward")}};
+  return {
+      ReadCase(node["call"]),
+      {.poison = node.Flag("finite_poison") ? kFinitePoison : kNanPoison,
+       .guard_pages = node.Flag("guard_pages"),
+       .wide_default = node.Flag("wide_default"),
+       .threads = static_cast<int>(node["threads"].Integer(1)),
+       .backward = node.Flag("backward")},
+      node.Find("twin") ? std::optional(ReadCase(node["twin"])) : std::nullopt};
 }
 
 Json ToJson(const Failure& failure) {
@@ -28,7 +32,7 @@ Json ToJson(const Failure& failure) {
                {"symptom", Name(failure.symptom)},
                {"message", failure.message},
                {"signature", failure.signature},
-               {"in_reference", failure.in_reference},
+               {"stage", Name(failure.stage)},
                {"detail", failure.detail},
                {"output", failure.output},
                {"argument", failure.argument},
@@ -49,7 +53,7 @@ Failure ReadFailure(const JsonNode& node) {
                   .symptom = node["symptom"].Named<Symptom>(),
                   .message = node.Text("message"),
                   .signature = node.Text("signature"),
-                  .in_reference = node.Flag("in_reference"),
+                  .stage = node["stage"].Named<Stage>(),
                   .detail = node.Text("detail"),
                   .output = static_cast<size_t>(node["output"].Integer(0)),
                   .argument = node.Text("argument"),

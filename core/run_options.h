@@ -4,6 +4,7 @@
 #define OPSIEVE_CORE_RUN_OPTIONS_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "core/case.h"
 
@@ -36,6 +37,8 @@ struct RunOptions {
 struct Run {
   Case call;
   RunOptions options;
+  // The case that the call is for, if that is not the one being judged.
+  std::optional<Case> twin;
 };
 
 }  // namespace opsieve

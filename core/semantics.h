@@ -78,6 +78,8 @@ struct Semantics {
   std::function<Compare(const Case&, size_t output)> compare;
   // What results must satisfy where `compare` leaves their values open.
   std::function<std::vector<Invariant>(const Case&)> invariants;
+  // The strides of an unwritten result, if the call states them.
+  std::function<Dims(const Case&)> strides;
   // Set for random operators: a lower bound on the bits that a call draws.
   std::function<double(const Case&)> entropy;
   // The independent dims of a case.

@@ -122,13 +122,19 @@ TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
   }));
 }
 
+bool HasContiguousOut(const Case& c) {
+  return Layouts{Layout::kContiguous, Layout::kOffset, Layout::kUnitStrides}
+      .contains(c.out.layout);
+}
+
 // clang-format off
 constexpr Field kCaseFields[] = {
   {"expect", "rule", [](const Source& s) { return Word(s.c.expect.kind); }},
   {"cause", "rule", [](const Source& s) { return TraitValue(s.c.expect.cause.empty() ? "none" : s.c.expect.cause); }},
   {"mixed_dtypes", "dtype", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::dtype); }},
   {"mixed_sizes", "sizes", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::sizes); }},
-  {"out_layout", "layout", [](const Source& s) { return Word(s.c.out.layout); }},
+  {"out_contiguous", "out", [](const Source& s) { return Is(HasContiguousOut(s.c)); }},
+  {"out_layout", "out", [](const Source& s) { return Word(s.c.out.layout); }},
   {"out_size", "out", [](const Source& s) { return Word(s.c.out.size); }},
   {"out_dtype", "out", [](const Source& s) { return s.c.out.dtype ? Word(*s.c.out.dtype) : TraitValue("same"); }},
   {"out_storage", "placement", [](const Source& s) { return PlacedIn(s.c.out.placement, &Placement::storage); }},

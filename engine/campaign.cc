@@ -17,11 +17,14 @@ constexpr absl::Duration kTick = absl::Milliseconds(10);
 
 volatile std::sig_atomic_t stop_requested = 0;
 
-// The cases to leave a finding alone for, after it has cost `repeats` workers.
-int64_t BackOffLength(Symptom symptom, int repeats) {
+// Each time that a finding costs a worker, it is left alone for twice as long.
+void BackOffFrom(const Entry& entry, const Incident& incident, Job& job) {
+  const Symptom symptom = incident.failure.symptom;
+  if (!kFatalSymptoms.contains(symptom)) return;
   const bool slow =
       symptom == Symptom::kHang || symptom == Symptom::kOutOfMemory;
-  return int64_t{slow ? 512 : 32} << std::min(repeats, 8);
+  job.back_off[&entry] = job.cursor + (int64_t{slow ? 512 : 32} << std::min(
+                                           job.fatal_repeats[&entry]++, 8));
 }
 
 }  // namespace
@@ -226,15 +229,16 @@ bool Campaign::CountRepeat(Job& job, const Incident& incident) {
   if (!match) return false;
   Entry& entry = *relevant.entries()[*match];
   Ledger::Hit(entry, *job.unit, failure);
+  Noted(entry, incident, job);
+  return true;
+}
+
+void Campaign::Noted(const Entry& entry, const Incident& incident, Job& job) {
   if (workload_.ListsFailures()) {
     listener_.OnFailingFile(incident.source, entry);
-  } else if (kFatalSymptoms.contains(failure.symptom) &&
-             entry.finding.MayOccurOn(incident.sample.c)) {
-    job.back_off[&entry] =
-        job.cursor +
-        BackOffLength(failure.symptom, job.fatal_repeats[&entry]++);
+  } else {
+    BackOffFrom(entry, incident, job);
   }
-  return true;
 }
 
 absl::Status Campaign::Conclude(RunningTriage& triage) {
@@ -246,12 +250,9 @@ absl::Status Campaign::Conclude(RunningTriage& triage) {
     job.patience = std::min(2 * job.patience, options_.timeout);
     return absl::OkStatus();
   }
-  const auto [entry, changed] =
-      ledger_.Add(*job.unit, *std::move(triage.diagnosis));
-  for (const Entry* other : changed)
-    OPSIEVE_RETURN_IF_ERROR(listener_.OnFinding(*other));
-  if (workload_.ListsFailures())
-    listener_.OnFailingFile(incident.source, *entry);
+  const Entry& entry = ledger_.Add(*job.unit, *std::move(triage.diagnosis));
+  if (!entry.known()) OPSIEVE_RETURN_IF_ERROR(listener_.OnFinding(entry));
+  Noted(entry, incident, job);
   return absl::OkStatus();
 }
 

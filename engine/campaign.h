@@ -25,7 +25,7 @@ class Listener {
   virtual ~Listener() = default;
 
   virtual void OnProgress(double fraction, int64_t cases, size_t in_triage) = 0;
-  // The entry is new, has changed or was withdrawn.
+  // The entry is new or has changed.
   virtual absl::Status OnFinding(const Entry& entry) = 0;
   // A stored case failed, as `entry` describes.
   virtual void OnFailingFile(const std::string& source, const Entry& entry) = 0;
@@ -71,6 +71,7 @@ class Campaign {
   void Retire(RunningWorker& worker, std::optional<Failure> failure);
   // Counts the incident and returns true, if a finding accounts for it.
   bool CountRepeat(Job& job, const Incident& incident);
+  void Noted(const Entry& entry, const Incident& incident, Job& job);
   absl::Status Conclude(RunningTriage& triage);
   void ReportProgress();
 

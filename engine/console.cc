@@ -50,20 +50,13 @@ void Console::OnProgress(double fraction, int64_t cases, size_t in_triage) {
 }
 
 absl::Status Console::OnFinding(const Entry& entry) {
-  // Printed first, so that a full disk does not lose it.
-  if (entry.withdrawn) {
-    Print(absl::StrCat(
-        entry.finding.id,
-        " only follows from that finding, and is counted under it.\n\n"));
-  } else if (entry.diagnoses.size() == 1) {
-    Print(absl::StrCat(out_ ? out_->ReportOf(entry) : Report(entry, {}), "\n"));
-  }
+  if (entry.hits == 1) Print(absl::StrCat("Found ", Headline(entry), "\n"));
   return out_ ? out_->Save(entry) : absl::OkStatus();
 }
 
 void Console::OnFailingFile(const std::string& source, const Entry& entry) {
   Print(absl::StrCat(source, entry.known() ? ": known finding " : ": fails as ",
-                     entry.finding.id, "\n"));
+                     entry.finding().id, "\n"));
 }
 
 absl::Status Console::OnUnconfirmed(const Incident& incident) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -110,9 +111,10 @@ const Column* AddBestClause(std::vector<Column>& columns,
 }  // namespace
 
 Explanation Explain(const std::vector<Case>& failing,
-                    const std::vector<Case>& passing) {
+                    const std::vector<Case>& passing,
+                    std::set<std::string> causes) {
   const Case& minimal = failing[0];
-  Explanation explanation;
+  Explanation explanation = {.causes = std::move(causes)};
   // Had a valid case failed too, shrinking would have reached it.
   if (!minimal.expect.cause.empty()) {
     explanation.condition.push_back(
@@ -125,6 +127,8 @@ Explanation Explain(const std::vector<Case>& failing,
       if (Holds(explanation.condition, c))
         column.failing.insert(Evaluate(trait.name, c));
     }
+    if (trait.aspect == "values" && !explanation.causes.contains("values"))
+      continue;
     for (const Case& c : passing) {
       if (Holds(explanation.condition, c))
         column.passing.push_back(Evaluate(trait.name, c));

@@ -3,6 +3,7 @@
 #ifndef OPSIEVE_ENGINE_EXPLAIN_H_
 #define OPSIEVE_ENGINE_EXPLAIN_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,17 @@ struct Explanation {
   Condition condition;
   // The aspects that varied while the failure stayed.
   std::vector<std::string> irrelevant;
+  // What is out of the ordinary in the case and needed for the failure:
+  // "layout", "values", an argument's name. Coarser than the condition, and
+  // surer.
+  std::set<std::string> causes;
 };
 
-// `failing[0]` is the minimal case.
+// `failing[0]` is the minimal case. The condition speaks of values only if they
+// are among the `causes`.
 Explanation Explain(const std::vector<Case>& failing,
-                    const std::vector<Case>& passing);
+                    const std::vector<Case>& passing,
+                    std::set<std::string> causes);
 
 }  // namespace opsieve
 

@@ -1,75 +1,59 @@
 #include "engine/ledger.h"
 
 #include <algorithm>
-#include <set>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "core/random.h"
+#include "engine/same_bug.h"
 
 namespace opsieve {
 namespace {
 
-// "self.contiguous = false" and "other.contiguous = false" are alike.
-std::set<std::string> WithoutArgumentNames(const Condition& condition) {
-  std::set<std::string> clauses;
-  for (Clause clause : condition) {
-    clause.trait.erase(0, clause.trait.find('.') + 1);
-    clauses.insert(clause.ToString());
-  }
-  return clauses;
-}
-
-// A learnt condition may be too narrow, so a case outside it is not yet proof
-// of another bug.
-bool IsSameBug(const Diagnosis& old, const Diagnosis& fresh) {
-  if (!SameFailure(old.failure, fresh.failure)) return false;
-  if (!old.explanation || !fresh.explanation || old.flaky() || fresh.flaky()) {
-    return old.flaky() == fresh.flaky();
-  }
-  // One crash site or one message, reached by different absurd arguments.
-  if (!old.failure.signature.empty() && old.c.expect.kind != Expect::kResult &&
-      fresh.c.expect.kind != Expect::kResult) {
-    return true;
-  }
-  const Condition& condition = fresh.explanation->condition;
-  return Holds(condition, old.c) ||
-         WithoutArgumentNames(condition) ==
-             WithoutArgumentNames(old.explanation->condition);
-}
-
-// Once a kernel is seen to lack a check, its bad accesses on absurd arguments
-// are most likely that same lack.
-bool FollowsFromMissingCheck(const Entry& entry, const Failure& failure,
-                             const Case& c) {
-  return !entry.known() &&
-         entry.finding.symptoms.contains(Symptom::kAccepted) &&
-         c.expect.kind == Expect::kAnything &&
-         c.Find<Tensor>(c.expect.cause) != nullptr &&
-         failure.symptom == Symptom::kStrayRead;
+bool Accounts(const Finding& finding, const Failure& failure, const Case& c) {
+  return finding.Covers(failure, c) || finding.Causes(failure, c);
 }
 
 bool AccountsFor(const Entry& entry, const Failure& failure, const Case& c) {
-  // What a flaky finding needs is too uncertain for it to speak for other
-  // cases.
-  if (entry.withdrawn ||
-      (!entry.known() && entry.diagnoses[0].flaky() && entry.hits < 8))
+  // A flaky finding's condition is a poor guess, so it waits to be seen again.
+  constexpr int kHitsToTrustFlake = 4;
+  if (!entry.known() && entry.diagnosis().flaky() &&
+      entry.hits < kHitsToTrustFlake)
     return false;
-  return entry.finding.Covers(failure, c) || entry.finding.Causes(failure, c) ||
-         FollowsFromMissingCheck(entry, failure, c);
+  return std::ranges::any_of(entry.shown, [&](const Manifestation& m) {
+    return Accounts(m.finding, failure, c);
+  });
+}
+
+// Causes before their effects, and then small cases first.
+auto Obscurity(const Manifestation& m) {
+  const Diagnosis& d = *m.diagnosis;
+  int64_t numel = 0;
+  for (const Tensor* tensor : d.c.tensors()) numel += tensor->numel();
+  return std::tuple(d.flaky(), d.c.expect.kind == Expect::kAnything,
+                    d.failure.property, d.failure.symptom, numel);
 }
 
 }  // namespace
 
-Culprit::Culprit(const Subject& subject, bool in_reference)
-    : backend(in_reference ? kReferenceBackend : subject.backend->name),
-      op(in_reference ? subject.reference->name : subject.op) {}
+bool Entry::MayBeFatalTo(const Case& c) const {
+  return std::ranges::any_of(shown, [&](const Manifestation& m) {
+    return !(m.finding.symptoms & kFatalSymptoms).empty() &&
+           m.finding.MayOccurOn(c);
+  });
+}
+
+Culprit::Culprit(const Subject& subject, Stage stage)
+    : backend(stage == Stage::kReference ? kReferenceBackend
+                                         : subject.backend->name),
+      op(stage == Stage::kReference ? subject.reference->name : subject.op) {}
 
 std::optional<size_t> Relevant::Match(const Failure& failure,
                                       const Case& c) const {
-  const Culprit culprit(*subject_, failure.in_reference);
+  const Culprit culprit(*subject_, failure.stage);
   for (size_t i = 0; i < entries_.size(); ++i) {
-    if (entries_[i]->finding.Concerns(culprit.backend, culprit.op) &&
+    if (entries_[i]->finding().Concerns(culprit.backend, culprit.op) &&
         AccountsFor(*entries_[i], failure, c))
       return i;
   }
@@ -89,7 +73,7 @@ absl::Status Ledger::LoadKnown(const Path& path) {
       const Path example = finding.example.empty()
                                ? Path()
                                : file.parent_path() / finding.example;
-      entries_.push_back({.finding = std::move(finding), .example = example});
+      entries_.push_back({.shown = {{std::move(finding)}}, .example = example});
     }
   }
   return absl::OkStatus();
@@ -98,8 +82,8 @@ absl::Status Ledger::LoadKnown(const Path& path) {
 Relevant Ledger::RelevantTo(const Subject& subject) {
   std::vector<Entry*> relevant;
   for (Entry& entry : entries_) {
-    if (entry.finding.Concerns(subject.backend->name, subject.op) ||
-        entry.finding.Concerns(kReferenceBackend, subject.reference->name)) {
+    if (entry.finding().Concerns(subject.backend->name, subject.op) ||
+        entry.finding().Concerns(kReferenceBackend, subject.reference->name)) {
       relevant.push_back(&entry);
     }
   }
@@ -110,76 +94,63 @@ void Ledger::Hit(Entry& entry, const Unit& unit, const Failure& failure,
                  int64_t count) {
   if (entry.hits == 0) {
     entry.unit = &unit;
-    entry.first_op = Culprit(unit.subject, failure.in_reference).op;
+    entry.first_op = Culprit(unit.subject, failure.stage).op;
     entry.first_failure = failure;
   }
   entry.hits += count;
 }
 
-Ledger::Filed Ledger::Add(const Unit& unit, Diagnosis diagnosis) {
-  const Failure failure = diagnosis.failure;
-  const Culprit culprit(unit.subject, failure.in_reference);
+Entry& Ledger::Add(const Unit& unit, Diagnosis diagnosis) {
+  const Failure failure = WithoutEvidence(diagnosis.failure);
+  const Culprit culprit(unit.subject, failure.stage);
   const Relevant relevant = RelevantTo(unit.subject);
   if (const std::optional<size_t> match =
           relevant.Match(failure, diagnosis.c)) {
     Hit(*relevant.entries()[*match], unit, failure);
-    return {relevant.entries()[*match]};
+    return *relevant.entries()[*match];
   }
-  const Condition condition =
-      diagnosis.explanation ? diagnosis.explanation->condition : Condition();
-  std::vector<Entry*> earlier = relevant.entries();
-  std::erase_if(earlier, [&](const Entry* entry) {
-    return entry->known() || entry->withdrawn ||
-           !entry->finding.Concerns(culprit.backend, culprit.op);
-  });
-  for (Entry* entry : earlier) {
-    if (std::ranges::none_of(entry->diagnoses, [&](const Diagnosis& old) {
-          return IsSameBug(old, diagnosis);
-        }))
-      continue;
-    ++entry->hits;
-    if (diagnosis.flaky()) return {entry};
-    entry->finding.when.push_back(condition);
-    entry->diagnoses.push_back(std::move(diagnosis));
-    return {entry, {entry}};
-  }
-  Finding finding = FindingOf(culprit.backend, culprit.op, failure, condition);
-  finding.id = NewId(finding, failure);
-  finding.example = "case.json";
-  Entry& added =
-      entries_.emplace_back(Entry{std::move(finding), {std::move(diagnosis)}});
-  Hit(added, unit, failure);
-  std::vector<Entry*> changed = {&added};
-  for (Entry* entry : earlier) {
-    const Diagnosis& old = entry->diagnoses[0];
-    if (!added.finding.Causes(old.failure, old.c) &&
-        !FollowsFromMissingCheck(added, old.failure, old.c))
-      continue;
-    entry->withdrawn = true;
-    added.hits += entry->hits;
-    changed.push_back(entry);
-  }
-  return {&added, changed};
+  Manifestation fresh = {FindingOf(
+      culprit.backend, culprit.op, failure,
+      diagnosis.explanation ? diagnosis.explanation->condition : Condition())};
+  fresh.diagnosis = std::move(diagnosis);
+  const auto same =
+      std::ranges::find_if(relevant.entries(), [&](const Entry* entry) {
+        return !entry->known() &&
+               entry->finding().Concerns(culprit.backend, culprit.op) &&
+               std::ranges::any_of(entry->shown, [&](const Manifestation& old) {
+                 return IsSameBug(old, fresh);
+               });
+      });
+  Entry& entry =
+      same == relevant.entries().end() ? entries_.emplace_back() : **same;
+  Hit(entry, unit, failure);
+  if (!entry.shown.empty() && fresh.diagnosis->flaky() &&
+      SameFailure(entry.failure(), failure))
+    return entry;
+  const bool is_new = entry.shown.empty();
+  entry.shown.push_back(std::move(fresh));
+  entry.shown.back().finding.id =
+      is_new ? NewId(entry.finding(), failure) : entry.finding().id;
+  std::ranges::stable_sort(entry.shown, {}, Obscurity);
+  return entry;
 }
 
 int Ledger::CountNew() const {
-  return std::ranges::count_if(entries_, [](const Entry& entry) {
-    return !entry.known() && !entry.withdrawn;
-  });
+  return std::ranges::count_if(
+      entries_, [](const Entry& entry) { return !entry.known(); });
 }
 
 std::string Ledger::NewId(const Finding& finding,
                           const Failure& failure) const {
   // From what the bug needs, so that another run tends to give the same name.
   uint64_t hash = HashText(
-      absl::StrCat(finding.backend, Name(failure.property), failure.signature));
+      absl::StrCat(finding.backend, Name(failure.symptom), failure.signature));
   for (const Clause& clause : finding.when[0]) hash ^= HashText(clause.trait);
   for (;; ++hash) {
-    const std::string id =
-        absl::StrFormat("%s-%s-%04x", FileNameOf(finding.ops[0]),
-                        Name(failure.symptom), Mix(hash) & 0xffff);
+    const std::string id = absl::StrFormat(
+        "%s-%04x", FileNameOf(finding.ops[0]), Mix(hash) & 0xffff);
     if (std::ranges::none_of(entries_, [&](const Entry& entry) {
-          return entry.finding.id == id;
+          return entry.finding().id == id;
         }))
       return id;
   }

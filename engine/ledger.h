@@ -15,25 +15,37 @@
 
 namespace opsieve {
 
-struct Entry {
-  bool known() const { return diagnoses.empty(); }
-
+// One way in which a bug shows.
+struct Manifestation {
   Finding finding;
-  // The first is the one that is reported. Others are further ways to hit it.
-  std::vector<Diagnosis> diagnoses;
-  const Unit* unit = nullptr;  // That hit it first.
-  Path example;                // Of a known finding.
+  std::optional<Diagnosis> diagnosis;  // Null for a known finding.
+};
+
+// One bug.
+struct Entry {
+  bool known() const { return !shown[0].diagnosis; }
+  const Finding& finding() const { return shown[0].finding; }
+  const Diagnosis& diagnosis() const { return *shown[0].diagnosis; }
+  const Failure& failure() const {
+    return known() ? first_failure : diagnosis().failure;
+  }
+  // Whether the case is one on which the bug may cost a worker.
+  bool MayBeFatalTo(const Case& c) const;
+
+  // The clearest first. All have one id, back end and operator.
+  std::vector<Manifestation> shown;
+  Path example;  // Of a known finding.
+  bool stale = false;
+
   int64_t hits = 0;
+  const Unit* unit = nullptr;  // That hit it first.
   std::string first_op;
   Failure first_failure;
-  bool stale = false;
-  // It turned out to follow from another finding.
-  bool withdrawn = false;
 };
 
 // The kernel that a failure is a finding of: the subject or its reference.
 struct Culprit {
-  Culprit(const Subject& subject, bool in_reference);
+  Culprit(const Subject& subject, Stage stage);
 
   std::string_view backend;
   std::string_view op;
@@ -63,12 +75,8 @@ class Ledger {
   static void Hit(Entry& entry, const Unit& unit, const Failure& failure,
                   int64_t count = 1);
 
-  struct Filed {
-    Entry* entry;
-    std::vector<Entry*> changed;
-  };
   // Files a diagnosis as a new finding, or under the one that it belongs to.
-  Filed Add(const Unit& unit, Diagnosis diagnosis);
+  Entry& Add(const Unit& unit, Diagnosis diagnosis);
 
   std::deque<Entry>& entries() { return entries_; }
   const std::deque<Entry>& entries() const { return entries_; }

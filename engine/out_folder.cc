@@ -13,7 +13,8 @@ namespace {
 // A failure of the reference is stored as the reference's own call.
 const Case& StoredCase(const Diagnosis& diagnosis) {
   const Failure& failure = diagnosis.failure;
-  return failure.in_reference && failure.run ? failure.run->call : diagnosis.c;
+  return failure.stage == Stage::kReference && failure.run ? failure.run->call
+                                                           : diagnosis.c;
 }
 
 }  // namespace
@@ -41,20 +42,17 @@ std::string OutFolder::ReportOf(const Entry& entry) const {
 
 absl::Status OutFolder::Save(const Entry& entry) const {
   const Path folder = FolderOf(entry);
-  std::map<std::string, std::string> files;
-  if (!entry.withdrawn) {
-    files = Repros(entry, repro_);
-    files["report.txt"] = ReportOf(entry);
-    files["known.json"] = Pretty(KnownFindingsToJson({entry.finding}));
-    for (size_t i = 0; i < entry.diagnoses.size(); ++i) {
-      files[i == 0 ? "case.json" : absl::StrCat("case-", i + 1, ".json")] =
-          Pretty(ToJson(StoredCase(entry.diagnoses[i])));
-    }
+  std::map<std::string, std::string> files = Repros(entry, repro_);
+  files["report.txt"] = ReportOf(entry);
+  std::vector<Finding> findings;
+  for (const auto& [finding, diagnosis] : entry.shown) {
+    const std::string name = CaseFileName(findings.size());
+    files[name] = Pretty(ToJson(StoredCase(*diagnosis)));
+    findings.emplace_back(finding).example = name;
   }
+  files["known.json"] = Pretty(KnownFindingsToJson(findings));
   for (const auto& [name, contents] : files)
     OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / name, contents));
-  std::error_code ignored;
-  if (entry.withdrawn) std::filesystem::remove_all(folder, ignored);
   return absl::OkStatus();
 }
 

@@ -25,11 +25,10 @@ class OutFolder {
   const Path& path() const { return path_; }
   Path corpus() const { return path_ / "corpus"; }
   Path FolderOf(const Entry& entry) const {
-    return path_ / "findings" / entry.finding.id;
+    return path_ / "findings" / entry.finding().id;
   }
   std::string ReportOf(const Entry& entry) const;
 
-  // Replaces the entry's folder, or removes it if the entry was withdrawn.
   absl::Status Save(const Entry& entry) const;
   absl::StatusOr<Path> SaveUnconfirmed(const Case& c) const;
 

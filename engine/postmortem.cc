@@ -58,11 +58,14 @@ const Frame& Resolve(void* address) {
   frame.library = Path(library.dli_fname).filename();
   const cpptrace::raw_trace trace = {
       {reinterpret_cast<cpptrace::frame_ptr>(address) - 1}};
+  // Inlined calls come first, and the function that holds them last.
   for (const cpptrace::stacktrace_frame& resolved : trace.resolve()) {
     frame.function = cpptrace::prune_symbol(resolved.symbol);
-    if (resolved.line.has_value())
-      frame.source =
-          absl::StrCat(resolved.filename, ":", resolved.line.value());
+    frame.source =
+        resolved.line.value_or(0) == 0
+            ? ""
+            : absl::StrCat(Path(resolved.filename).filename().string(), ":",
+                           resolved.line.value());
   }
   // Which of these ATen picks depends on the machine.
   RE2::GlobalReplace(&frame.function,
@@ -129,8 +132,10 @@ std::string StackText(const CrashRecord& record) {
   std::string text;
   for (void* address : Frames(record)) {
     const Frame& frame = Resolve(address);
-    if (frame.function.starts_with("opsieve::TorchCall") ||
-        frame.function.starts_with("opsieve::Trial"))
+    if (RE2::PartialMatch(
+            frame.function,
+            "^(opsieve::(TorchCall|Trial)|c10::Dispatcher::callBoxed)") ||
+        frame.source.starts_with("make_boxed"))
       break;
     absl::StrAppend(&text, "  ", frame.function.empty() ? "??" : frame.function,
                     " (", frame.source.empty() ? frame.library : frame.source,

@@ -33,22 +33,22 @@ bool IsExcused(const Failure& failure, const Case& c) {
 
 void Prober::Serve(Workbench& child) const {
   bool announce = false;
-  child.bench.on_call = [&, pulse = child.bench.on_call](
-                            const Case& call, const RunOptions& options,
-                            bool in_reference) {
-    if (announce)
-      child.channel.Send({{"run", ToJson(opsieve::Run{call, options})}});
-    pulse(call, options, in_reference);
-  };
+  child.bench.on_call =
+      [&, pulse = child.bench.on_call](const PendingCall& pending) {
+        if (announce) child.channel.Send({{"run", ToJson(pending.ToRun())}});
+        pulse(pending);
+      };
   while (const std::optional<Json> request =
              child.channel.Receive(/*wait=*/true)) {
-    Verdict verdict = {.unsupported =
-                           "the edited case is not what it claims to be"};
+    Verdict verdict = {.unsupported = "the edited case is malformed"};
     if (const absl::StatusOr<Case> c = Read((*request)["case"], ReadCase);
         c.ok()) {
       announce = (*request)["announce"];
       child.slot.phase = Phase::kInCase;
-      if (!(*request)["vet"] || ReferenceConfirms(subject_, child.bench, *c)) {
+      verdict.unsupported = (*request)["vet"]
+                                ? ReferenceObjection(subject_, child.bench, *c)
+                                : "";
+      if (verdict.unsupported.empty()) {
         verdict = child.Judge(subject_, *c, /*thorough=*/true);
       }
       child.slot.phase = Phase::kBetweenCases;
@@ -81,7 +81,9 @@ Verdict Prober::Run(const Case& c, const Probe& probe) {
     }
     if (!end) continue;
     Verdict verdict = {.unsupported = std::string(end->error.message())};
-    if (end->failure && !IsExcused(*end->failure, c)) {
+    if (end->failure && IsExcused(*end->failure, c)) {
+      verdict.unsupported = end->failure->message;
+    } else if (end->failure) {
       verdict.failure = std::move(end->failure);
       if (probe.fresh) verdict.failure->detail += worker_->Stack();
       if (auto run = Read(last_run, ReadRun); run.ok())

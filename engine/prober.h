@@ -34,8 +34,7 @@ class Prober {
   std::optional<WorkerProcess> worker_;
 };
 
-// Whether a failure says nothing against the kernel: an absurd size may well
-// exhaust the memory.
+// An absurd size may well exhaust the memory.
 bool IsExcused(const Failure& failure, const Case& c);
 
 }  // namespace opsieve

@@ -37,47 +37,55 @@ std::string MismatchTable(const Failure& failure) {
   return table;
 }
 
+std::string InWords(const Condition& condition) {
+  const auto append = [](std::string* out, const Clause& clause) {
+    *out += clause.ToString();
+  };
+  return condition.empty() ? "nothing in particular"
+                           : absl::StrJoin(condition, " and ", append);
+}
+
 std::string Needs(const Entry& entry) {
-  const Diagnosis& first = entry.diagnoses[0];
+  const Diagnosis& first = entry.diagnosis();
   std::string text;
   if (first.flaky())
     absl::StrAppend(&text, "Flaky: it failed in ", first.failures, " of ",
                     first.runs, " runs.\n");
-  if (!first.explanation) return text;
-  for (const Condition& condition : entry.finding.when) {
-    const auto append = [](std::string* out, const Clause& clause) {
-      *out += clause.ToString();
-    };
-    absl::StrAppend(
-        &text, &condition == entry.finding.when.data() ? "Needs: " : "   or: ",
-        condition.empty() ? "nothing in particular"
-                          : absl::StrJoin(condition, " and ", append),
-        "\n");
+  if (const auto& explanation = first.explanation) {
+    absl::StrAppend(&text, "Needs: ", InWords(explanation->condition), "\n");
+    if (!explanation->irrelevant.empty()) {
+      absl::StrAppend(&text, "Does not matter: ",
+                      absl::StrJoin(explanation->irrelevant, ", "), "\n");
+    }
   }
-  if (entry.finding.when.size() == 1 &&
-      !first.explanation->irrelevant.empty()) {
-    absl::StrAppend(&text, "Does not matter: ",
-                    absl::StrJoin(first.explanation->irrelevant, ", "), "\n");
+  for (size_t i = 1; i < entry.shown.size(); ++i) {
+    const auto& [finding, diagnosis] = entry.shown[i];
+    absl::StrAppend(&text, "Also (", CaseFileName(i),
+                    "): ", diagnosis->failure.message, ", with ",
+                    InWords(finding.when[0]), "\n");
   }
   return text;
 }
 
 }  // namespace
 
+std::string CaseFileName(size_t i) {
+  return i == 0 ? "case.json" : absl::StrCat("case-", i + 1, ".json");
+}
+
 std::string Headline(const Entry& entry) {
-  const Failure& failure =
-      entry.known() ? entry.first_failure : entry.diagnoses[0].failure;
-  return absl::StrCat(entry.first_op, " on ", entry.finding.backend, ": ",
+  const Failure& failure = entry.failure();
+  return absl::StrCat(entry.first_op, " on ", entry.finding().backend, ": ",
                       Name(failure.property), ": ", failure.message);
 }
 
 std::string Report(const Entry& entry, std::span<const std::string> replay) {
-  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   std::string text = absl::StrCat(
       Headline(entry), "\n\n",
       Describe(failure.run ? failure.run->call : diagnosis.c), "\n");
-  if (failure.in_reference) {
+  if (failure.stage == Stage::kReference) {
     absl::StrAppend(&text, "as the reference for ", diagnosis.c.op, " on ",
                     diagnosis.c.backend, "\n");
   } else if (!diagnosis.c.like.empty()) {

@@ -10,6 +10,9 @@
 
 namespace opsieve {
 
+// Where a finding's folder has the case of manifestation `i`.
+std::string CaseFileName(size_t i);
+
 // "mylib::add on cpu: agreement: 1 of 2 elements is wrong".
 std::string Headline(const Entry& entry);
 

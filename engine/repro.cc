@@ -33,7 +33,7 @@ inja::json RunData(const Run& run, std::string_view name,
 
 void AddExpectation(const Entry& entry, SourceWriter& writer,
                     inja::json& data) {
-  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   data["error_type"] = writer.String(diagnosis.c.expect.error_type);
   data["pattern"] = writer.String(diagnosis.c.expect.pattern);
@@ -64,7 +64,7 @@ void AddExpectation(const Entry& entry, SourceWriter& writer,
 
 inja::json Data(const Entry& entry, const ReproOptions& options,
                 SourceWriter& writer) {
-  const Diagnosis& diagnosis = entry.diagnoses[0];
+  const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   const bool is_libtorch = failure.run->call.op.starts_with("aten::");
   inja::json data = {
@@ -105,10 +105,10 @@ inja::json Data(const Entry& entry, const ReproOptions& options,
 
 std::map<std::string, std::string> Repros(const Entry& entry,
                                           const ReproOptions& options) {
-  const Failure& failure = entry.diagnoses[0].failure;
+  const Failure& failure = entry.diagnosis().failure;
   std::map<std::string, std::string> files;
-  if (!failure.run ||
-      !(failure.in_reference || entry.unit->subject.backend->uses_dispatcher))
+  if (!failure.run || !(failure.stage == Stage::kReference ||
+                        entry.unit->subject.backend->uses_dispatcher))
     return files;
   inja::Environment environment;
   environment.set_line_statement("%%");

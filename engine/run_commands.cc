@@ -9,6 +9,7 @@
 #include "core/case_text.h"
 #include "engine/commands.h"
 #include "engine/console.h"
+#include "engine/report.h"
 #include "engine/stale.h"
 #include "engine/stored_cases.h"
 #include "engine/summary.h"
@@ -121,7 +122,7 @@ absl::StatusOr<int> Execute(
   console.Print(introduction);
   for (const std::string& line : plan.skipped)
     console.Print(absl::StrCat("  skipped: ", line, "\n"));
-  console.Print(plan.remark + "\n");
+  console.Print(plan.remark);
 
   const absl::Duration start = Now();
   const std::unique_ptr<Workload> workload =
@@ -135,7 +136,11 @@ absl::StatusOr<int> Execute(
   if (status.ok() && !campaign.interrupted() && !workload->ListsFailures()) {
     status = MarkStale(plan.units, request.selection, options.backend, ledger);
   }
-  console.Print(summary.ToText());
+  for (const Entry& entry : ledger.entries()) {
+    if (!entry.known())
+      console.Print("\n" + (out ? out->ReportOf(entry) : Report(entry, {})));
+  }
+  console.Print("\n" + summary.ToText());
   if (out) {
     status.Update(
         WriteFile(out->path() / "summary.json", Pretty(summary.ToJson())));

@@ -35,7 +35,7 @@ struct Slot {
 
   std::atomic<Phase> phase = Phase::kStarting;
   std::atomic<uint64_t> calls = 0;  // The worker's pulse.
-  bool in_reference = false;
+  Stage stage = Stage::kTested;
   CrashRecord crash;
 
   // How many of its operator's cases have been started or passed over.

@@ -17,8 +17,8 @@ bool StillFails(const Entry& entry, const Unit& unit, const Case& c,
   Prober prober(unit.subject, options);
   for (int run = 0; run < kRunsForFlakes; ++run) {
     const std::optional<Failure> failure = prober.Run(c, {kPatience}).failure;
-    if (failure && (entry.finding.Covers(*failure, c) ||
-                    entry.finding.Causes(*failure, c)))
+    if (failure && (entry.finding().Covers(*failure, c) ||
+                    entry.finding().Causes(*failure, c)))
       return true;
   }
   return false;
@@ -33,8 +33,8 @@ absl::Status MarkStale(const std::vector<Unit>& units,
   const Selection whole = {.precision = selection.precision};
   for (Entry& entry : ledger.entries()) {
     const auto concerned = [&](const Unit& unit) {
-      return entry.finding.Concerns(unit.subject.backend->name,
-                                    unit.subject.op);
+      return entry.finding().Concerns(unit.subject.backend->name,
+                                      unit.subject.op);
     };
     if (entry.hits > 0 || entry.example.empty() ||
         std::ranges::none_of(units, concerned))

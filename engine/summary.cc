@@ -8,8 +8,6 @@
 namespace opsieve {
 namespace {
 
-bool IsListed(const Entry& entry) { return entry.hits > 0 && !entry.withdrawn; }
-
 std::string Count(int64_t count, std::string_view noun) {
   return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
 }
@@ -33,19 +31,18 @@ Json JobToJson(const Job& job) {
 }
 
 Json EntryToJson(const Entry& entry) {
-  const Failure& failure =
-      entry.known() ? entry.first_failure : entry.diagnoses[0].failure;
-  Json json = {{"id", entry.finding.id},
+  const Failure& failure = entry.failure();
+  Json json = {{"id", entry.finding().id},
                {"op", entry.first_op},
-               {"backend", entry.finding.backend},
+               {"backend", entry.finding().backend},
                {"property", Name(failure.property)},
                {"status", entry.known() ? "known" : "new"},
                {"message", failure.message},
                {"symptom", Name(failure.symptom)},
                {"hits", entry.hits}};
-  if (!entry.known() && entry.diagnoses[0].flaky()) {
-    json["flaky_rate"] = static_cast<double>(entry.diagnoses[0].failures) /
-                         entry.diagnoses[0].runs;
+  if (!entry.known() && entry.diagnosis().flaky()) {
+    json["flaky_rate"] = static_cast<double>(entry.diagnosis().failures) /
+                         entry.diagnosis().runs;
   }
   return json;
 }
@@ -109,8 +106,8 @@ Json Summary::ToJson() const {
                {"stale", Json::array()}};
   for (const Job& job : jobs) json["ops"].push_back(JobToJson(job));
   for (const Entry& entry : ledger.entries()) {
-    if (IsListed(entry)) json["findings"].push_back(EntryToJson(entry));
-    if (entry.stale) json["stale"].push_back(entry.finding.id);
+    if (entry.hits > 0) json["findings"].push_back(EntryToJson(entry));
+    if (entry.stale) json["stale"].push_back(entry.finding().id);
   }
   return json;
 }
@@ -135,12 +132,11 @@ std::string Summary::ToText() const {
   int64_t known = 0;
   std::string fresh;
   for (const Entry& entry : ledger.entries()) {
-    known += entry.known() && IsListed(entry);
+    known += entry.known() && entry.hits > 0;
     if (entry.stale)
-      absl::StrAppend(&text, "Stale: the known finding ", entry.finding.id,
+      absl::StrAppend(&text, "Stale: the known finding ", entry.finding().id,
                       " no longer fails.\n");
-    if (!entry.known() && IsListed(entry))
-      absl::StrAppend(&fresh, "  ", Headline(entry), "\n");
+    if (!entry.known()) absl::StrAppend(&fresh, "  ", Headline(entry), "\n");
   }
   return absl::StrCat(text,
                       ledger.CountNew() == 0

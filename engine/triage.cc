@@ -6,9 +6,9 @@
 #include "core/case_json.h"
 #include "core/failure_json.h"
 #include "engine/experiment.h"
+#include "engine/investigate.h"
 #include "engine/prober.h"
 #include "engine/shrink.h"
-#include "engine/variations.h"
 
 namespace opsieve {
 namespace {
@@ -48,6 +48,13 @@ class Triager {
     const std::optional<Failure> again =
         Rerun(sample.c, options_.shrink ? wait : options_.timeout);
     if (suspected && !again) return;
+    if (again && again->stage == Stage::kTwin && again->run && !rebased_) {
+      // The case that a property derived is the one that fails.
+      const Sample twin = {*again->run->twin};
+      const std::optional<Failure> direct = Rerun(twin.c, wait);
+      rebased_ = direct && direct->stage == Stage::kTested;
+      if (rebased_) return Run(twin, *direct);
+    }
     diagnosis_ = {sample.c, again.value_or(first)};
     if (diagnosis_.failure.symptom == Symptom::kHang && options_.shrink)
       return TriageHang(sample);
@@ -121,6 +128,11 @@ class Triager {
     for (int run = 0; run < retries_; ++run) {
       const Verdict verdict = prober_.Run(c, probe);
       if (verdict.failure) {
+        if (verdict.failure->stage == Stage::kTwin &&
+            diagnosis_.failure.stage == Stage::kTested &&
+            kFatalSymptoms.contains(diagnosis_.failure.symptom)) {
+          return Shows::kPass;
+        }
         const bool same = SameFailure(*verdict.failure, diagnosis_.failure) &&
                           !options_.is_accounted_for(*verdict.failure, c);
         return same ? Shows::kFailure : Shows::kNeither;
@@ -145,18 +157,14 @@ class Triager {
     Diagnosis small = diagnosis_;
     small.c = ShrinkCase(sample, experiment);
     next_step();
-    std::vector<Case> failing = {small.c};
-    std::vector<Case> passing;
-    for (auto& [c, origin] : VariationsOf(unit_, small.c, sample.tape)) {
-      // An absurd case is held to so little that its passing says nothing.
-      if (c.expect.kind != small.c.expect.kind &&
-          c.expect.kind != Expect::kResult)
-        continue;
-      const Shows shows = experiment.Try(c, origin);
-      if (shows != Shows::kNeither)
-        (shows == Shows::kFailure ? failing : passing).push_back(std::move(c));
+    small.explanation = Investigate(unit_, small.c, sample.tape, experiment);
+    if (small.c.expect.kind == Expect::kAnything &&
+        !unit_.subject.is_libtorch()) {
+      Case as_valid = small.c;
+      as_valid.expect = {};
+      small.refusal = prober_.Run(as_valid, {.patience = patience, .vet = true})
+                          .unsupported;
     }
-    small.explanation = Explain(failing, passing);
     return small;
   }
 
@@ -166,6 +174,7 @@ class Triager {
   Prober prober_;
   Diagnosis diagnosis_;
   int retries_ = 1;
+  bool rebased_ = false;
 };
 
 }  // namespace
@@ -174,9 +183,11 @@ Json ToJson(const Diagnosis& diagnosis) {
   Json json = {{"case", ToJson(diagnosis.c)},
                {"failure", ToJson(diagnosis.failure)},
                {"failures", diagnosis.failures},
-               {"runs", diagnosis.runs}};
+               {"runs", diagnosis.runs},
+               {"refusal", diagnosis.refusal}};
   if (!diagnosis.explanation) return json;
   json["irrelevant"] = diagnosis.explanation->irrelevant;
+  json["causes"] = diagnosis.explanation->causes;
   json["condition"] = Json::array();
   for (const Clause& clause : diagnosis.explanation->condition)
     json["condition"].push_back(clause.ToString());
@@ -184,16 +195,20 @@ Json ToJson(const Diagnosis& diagnosis) {
 }
 
 Diagnosis ReadDiagnosis(const JsonNode& node) {
-  Diagnosis diagnosis = {ReadCase(node["case"]), ReadFailure(node["failure"]),
+  Diagnosis diagnosis = {ReadCase(node["case"]),
+                         ReadFailure(node["failure"]),
                          std::nullopt,
                          static_cast<int>(node["failures"].Integer()),
-                         static_cast<int>(node["runs"].Integer())};
+                         static_cast<int>(node["runs"].Integer()),
+                         node.Text("refusal")};
   if (!node.Find("condition")) return diagnosis;
   Explanation& explanation = diagnosis.explanation.emplace();
   for (const JsonNode& item : node.List("condition"))
     explanation.condition.push_back(item.Unwrap(Clause::Parse(item.String())));
   for (const JsonNode& item : node.List("irrelevant"))
     explanation.irrelevant.push_back(item.String());
+  for (const JsonNode& item : node.List("causes"))
+    explanation.causes.insert(item.String());
   return diagnosis;
 }
 

@@ -24,6 +24,8 @@ struct Diagnosis {
   // It failed in `failures` of `runs` runs.
   int failures = 1;
   int runs = 1;
+  // What the reference says to an extreme case.
+  std::string refusal;
 
   bool flaky() const { return failures < runs; }
 };

@@ -80,6 +80,14 @@ absl::StatusOr<Properties> PropertiesOf(const Selection& selection,
   return properties;
 }
 
+Bits BitsFor(const Selection& selection, const Subject& subject) {
+  const bool asked_for =
+      std::ranges::count(selection.properties, Name(Property::kBits)) > 0;
+  if (!asked_for && !selection.properties.empty()) return Bits::kNone;
+  // Hardly any caller hands a custom operator a neg view.
+  return asked_for || subject.is_libtorch() ? Bits::kAll : Bits::kConj;
+}
+
 }  // namespace
 
 std::optional<Case> Unit::Draw(Choices& choices) const {
@@ -141,7 +149,7 @@ absl::StatusOr<Unit> MakeUnit(const Selection& selection,
   OPSIEVE_ASSIGN_OR_RETURN(subject.properties,
                            PropertiesOf(selection, subject));
   unit.target = {unit.target.op, subject.domain, subject.form(),
-                 subject.is_libtorch()};
+                 subject.is_libtorch(), BitsFor(selection, subject)};
   return unit;
 }
 

@@ -10,8 +10,6 @@
 namespace opsieve {
 namespace {
 
-using Variations = std::vector<Variation>;
-
 void AddEdit(const Case& c, size_t i, Origin origin, Variations& all,
              absl::FunctionRef<void(Tensor&)> edit) {
   edit(*all.emplace_back(Variation{c, origin}).c.tensors()[i]);
@@ -35,6 +33,14 @@ Variations OfDTypes(const Unit& unit, const Case& c) {
 Variations OfLayouts(const Unit& unit, const Case& c) {
   Variations all;
   const Limits& limits = unit.subject.domain.all;
+  const Form form = unit.subject.form();
+  if (form == Form::kOut || form == Form::kBuffer) {
+    for (const Layout layout :
+         (OrAll(limits.layouts) - kAliasedLayouts).values()) {
+      all.emplace_back(Variation{c, Origin::kSafeEdit}).c.out.layout = layout;
+      all.back().c.out.variant = 0;
+    }
+  }
   for (size_t i = 0; i < c.tensors().size(); ++i) {
     const Tensor& tensor = *c.tensors()[i];
     if (tensor.placement) {
@@ -131,7 +137,9 @@ Variations OfArguments(const Case& c) {
   return all;
 }
 
-Variations OfChoices(const Unit& unit, const Tape& tape) {
+}  // namespace
+
+Variations VariationsOf(const Unit& unit, const Tape& tape) {
   Variations all;
   Random random(tape.choices.size());
   for (size_t i = 0; i < tape.choices.size(); ++i) {
@@ -150,19 +158,18 @@ Variations OfChoices(const Unit& unit, const Tape& tape) {
   return all;
 }
 
-}  // namespace
+Variations VariationsOf(const Unit& unit, const Case& c, bool vary_values) {
+  return Interleaved({OfSizes(c), OfArguments(c), OfLayouts(unit, c),
+                      OfDTypes(unit, c),
+                      vary_values ? OfValues(c) : Variations()});
+}
 
-Variations VariationsOf(const Unit& unit, const Case& c,
-                        const std::optional<Tape>& tape) {
-  std::vector<Variations> kinds = {OfSizes(c), OfArguments(c),
-                                   OfLayouts(unit, c), OfDTypes(unit, c),
-                                   OfValues(c)};
-  if (tape) kinds.push_back(OfChoices(unit, *tape));
+Variations Interleaved(std::vector<Variations> lists) {
   Variations all;
-  const size_t turns = std::ranges::max(kinds, {}, &Variations::size).size();
+  const size_t turns = std::ranges::max(lists, {}, &Variations::size).size();
   for (size_t turn = 0; turn < turns; ++turn) {
-    for (Variations& kind : kinds) {
-      if (turn < kind.size()) all.push_back(std::move(kind[turn]));
+    for (Variations& list : lists) {
+      if (turn < list.size()) all.push_back(std::move(list[turn]));
     }
   }
   return all;

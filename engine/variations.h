@@ -3,7 +3,6 @@
 #ifndef OPSIEVE_ENGINE_VARIATIONS_H_
 #define OPSIEVE_ENGINE_VARIATIONS_H_
 
-#include <optional>
 #include <vector>
 
 #include "engine/experiment.h"
@@ -16,10 +15,15 @@ struct Variation {
   Origin origin;
 };
 
-// The kinds of part take turns, so that any prefix has some of each. `tape` is
-// that of the case before its last, direct edits.
-std::vector<Variation> VariationsOf(const Unit& unit, const Case& c,
-                                    const std::optional<Tape>& tape);
+using Variations = std::vector<Variation>;
+
+// The kinds of part take turns, so that any prefix has some of each.
+Variations VariationsOf(const Unit& unit, const Case& c, bool vary_values);
+// One choice at a time, which reaches the options that only a generator knows.
+Variations VariationsOf(const Unit& unit, const Tape& tape);
+
+// Takes from each list in turn.
+Variations Interleaved(std::vector<Variations> lists);
 
 }  // namespace opsieve
 

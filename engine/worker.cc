@@ -13,9 +13,23 @@ constexpr uint64_t kCasesPerThoroughOne = 64;
 
 }  // namespace
 
+Worker::Worker(const Unit& unit, Workbench& workbench, const Relevant* relevant,
+               const BackOff& back_off)
+    : unit_(unit),
+      workbench_(workbench),
+      relevant_(relevant),
+      back_off_(back_off) {
+  if (back_off.empty()) return;
+  workbench.bench.is_fatal = [this](const Case& twin) {
+    return std::ranges::any_of(back_off_, [&](const auto& item) {
+      return item.first->MayBeFatalTo(twin);
+    });
+  };
+}
+
 bool Worker::ShouldAvoid(const Case& c) const {
   return std::ranges::any_of(back_off_, [&](const auto& item) {
-    return slot().cursor < item.second && item.first->finding.MayOccurOn(c);
+    return slot().cursor < item.second && item.first->MayBeFatalTo(c);
   });
 }
 

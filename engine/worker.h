@@ -19,11 +19,7 @@ class Worker {
  public:
   // With no `relevant` findings, it reports every failure.
   Worker(const Unit& unit, Workbench& workbench, const Relevant* relevant,
-         const BackOff& back_off)
-      : unit_(unit),
-        workbench_(workbench),
-        relevant_(relevant),
-        back_off_(back_off) {}
+         const BackOff& back_off);
 
   // Counts a repeat and goes on. Any other failure is sent to the supervisor,
   // and ends the process.

@@ -93,9 +93,8 @@ WorkerProcess::WorkerProcess(const BackendInfo& backend,
     };
     const std::unique_ptr<Backend> tested =
         backend.name == kReferenceBackend ? nullptr : StartOrExit(backend, own);
-    const auto on_call = [&](const Case&, const RunOptions&,
-                             bool in_reference) {
-      slot.in_reference = in_reference;
+    const auto on_call = [&](const PendingCall& pending) {
+      slot.stage = pending.stage;
       slot.calls.store(slot.calls.load(std::memory_order_relaxed) + 1,
                        std::memory_order_relaxed);
     };
@@ -125,7 +124,7 @@ std::optional<WorkerProcess::End> WorkerProcess::Watch(
     failure = CheckVitals(patience);
   }
   if (!failure) return std::nullopt;
-  failure->in_reference = slot_->in_reference;
+  failure->stage = slot_->stage;
   // Damage to the heap may show only after the case that did it.
   if (slot_->calls > 0) return End{std::move(failure)};
   const std::string said = LastLine(Log());

@@ -5,7 +5,6 @@
 
 #include "core/case_text.h"
 #include "generators/extreme.h"
-#include "generators/tensors.h"
 
 namespace opsieve {
 namespace {
@@ -245,7 +244,7 @@ Tensor Gen::MakeTensor(std::string_view name, Dims sizes, TensorSpec spec) {
     tensor.placement = DrawPlacement(limits, choices_);
   } else {
     DrawStrides(layouts, choices_, tensor);
-    if (limits.layouts.empty()) DrawBits(choices_, tensor);
+    if (limits.layouts.empty()) DrawBits(target_.bits, choices_, tensor);
   }
   tensor.fill.range = spec.range;
   for (const Number& value : spec.values)

@@ -16,6 +16,7 @@
 #include "generators/operator.h"
 #include "generators/rule.h"
 #include "generators/sizes.h"
+#include "generators/tensors.h"
 
 namespace opsieve {
 
@@ -43,6 +44,7 @@ struct Target {
   Domain domain;
   Form form = Form::kFunctional;
   bool is_libtorch = true;  // LibTorch's own limits apply.
+  Bits bits = Bits::kAll;
 };
 
 // The case has no operator name yet. Null if these choices cannot meet the

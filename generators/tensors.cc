@@ -86,8 +86,10 @@ Placement DrawPlacement(const Limits& limits, Choices& choices) {
   return {pick("storage", limits.storages), pick("packing", limits.packings)};
 }
 
-void DrawBits(Choices& choices, Tensor& tensor) {
+void DrawBits(Bits bits, Choices& choices, Tensor& tensor) {
+  if (bits == Bits::kNone) return;
   if (IsComplex(tensor.dtype)) tensor.conj = choices.Feature("conj", 0.15);
+  if (bits == Bits::kConj) return;
   if (IsInexact(tensor.dtype)) tensor.neg = choices.Feature("neg", 0.02);
   if (tensor.dtype == DType::kBool)
     tensor.odd_bools = choices.Feature("odd bools", 0.15);

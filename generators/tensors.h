@@ -11,6 +11,13 @@
 
 namespace opsieve {
 
+// The disguises that values may have.
+enum class Bits : uint8_t {
+  kNone,
+  kConj,  // What ordinary PyTorch code makes.
+  kAll,   // Neg views and odd bools too.
+};
+
 // Contiguous if nothing is allowed.
 Layout DrawLayout(Layouts allowed, Choices& choices);
 uint32_t DrawVariant(Choices& choices);
@@ -18,8 +25,7 @@ uint32_t DrawVariant(Choices& choices);
 void DrawStrides(Layouts allowed, Choices& choices, Tensor& tensor);
 Placement DrawPlacement(const Limits& limits, Choices& choices);
 
-// Conj and neg views, and bools that are not 0 or 1.
-void DrawBits(Choices& choices, Tensor& tensor);
+void DrawBits(Bits bits, Choices& choices, Tensor& tensor);
 void DrawValues(Choices& choices, Tensor& tensor);
 Number DrawScalar(DType dtype, int64_t simplest, Choices& choices);
 

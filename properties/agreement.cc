@@ -7,6 +7,7 @@
 #include "core/transforms.h"
 #include "properties/checks.h"
 #include "properties/compare.h"
+#include "re2/re2.h"
 
 namespace opsieve {
 namespace {
@@ -15,6 +16,12 @@ namespace {
 // takes the case's, a refusal that goes away with others is a limit, not a bug.
 bool IsUndeclaredLimit(Trial& trial) {
   const Limits& declared = trial.subject().domain.all;
+  static constexpr LazyRE2 kAboutDTypes = {
+      "(?i)dtype|scalar.?type|float|double|half|fp16|fp32"};
+  // The usual message spares the runs that would find out.
+  if (declared.dtypes.empty() &&
+      RE2::PartialMatch(trial.tested().message, *kAboutDTypes))
+    return true;
   const Case plain = declared.layouts.empty() ? Plain(trial.c()) : trial.c();
   if (trial.RunTested(plain).returned()) return true;
   const DTypes common =
@@ -50,6 +57,34 @@ std::optional<Failure> CheckRefusal(Trial& trial) {
     return std::nullopt;
   }
   return Refused(trial, Property::kAgreement, outcome);
+}
+
+// A result that is not written has only its geometry to be judged by.
+std::optional<Failure> CheckGeometry(Trial& trial, size_t output) {
+  if (!trial.subject().backend->uses_dispatcher || !trial.native().returned())
+    return std::nullopt;
+  const Array& got = trial.tested().results[output];
+  const Array& reference = trial.native().results[output];
+  const auto& strides_of = trial.semantics().strides;
+  Tensor expected = Tensor::Contiguous(got.dtype, got.sizes);
+  expected.strides = strides_of ? strides_of(trial.c()) : got.strides;
+  const int64_t bytes = expected.extent() * Info(reference.dtype).bytes;
+  // Strides that the caller did not give may be any that keep elements apart.
+  if (got.strides == expected.strides && got.storage_bytes == bytes &&
+      (strides_of || !MayOverlap(expected))) {
+    return std::nullopt;
+  }
+  Failure failure = trial.Fail(
+      Property::kAgreement, Symptom::kStrides,
+      absl::StrCat(
+          "the result has strides ", DimsToText(got.strides), " in ",
+          got.storage_bytes, " bytes where ",
+          strides_of ? DimsToText(expected.strides) : "strides with no overlap",
+          " in ", bytes, " are right"));
+  failure.output = output;
+  failure.expected = strides_of ? expected.strides : reference.strides;
+  failure.baseline = {trial.ReferenceCall(Plain(trial.c()))};
+  return failure;
 }
 
 std::optional<Failure> CheckValues(Trial& trial, size_t output) {
@@ -112,6 +147,8 @@ std::optional<Failure> CheckAgreement(Trial& trial) {
       CompareMetadata(trial, Property::kAgreement, got, expected, !by_wide);
   for (size_t i = 0; !failure && i < got.results.size(); ++i) {
     if (trial.CompareOf(i) == Compare::kValues) failure = CheckValues(trial, i);
+    if (trial.CompareOf(i) == Compare::kUnwritten)
+      failure = CheckGeometry(trial, i);
   }
   return failure ? failure : CheckInvariants(trial, Property::kAgreement);
 }

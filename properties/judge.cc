@@ -74,15 +74,18 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
   return verdict;
 }
 
-bool ReferenceConfirms(const Subject& subject, const Bench& bench,
-                       const Case& c) {
-  if (c.expect.kind == Expect::kAnything) return true;
+std::string ReferenceObjection(const Subject& subject, const Bench& bench,
+                               const Case& c) {
+  if (c.expect.kind == Expect::kAnything) return "";
   Trial trial(subject, bench, c, /*thorough=*/false);
   const Outcome& outcome = trial.native();
-  if (c.expect.kind == Expect::kError)
-    return RaisedAsExpected(outcome, c.expect);
   // An internal error may be the very failure that is being shrunk.
-  return outcome.returned() || outcome.kind == Outcome::Kind::kBroken;
+  const bool as_expected =
+      c.expect.kind == Expect::kError
+          ? RaisedAsExpected(outcome, c.expect)
+          : outcome.returned() || outcome.kind == Outcome::Kind::kBroken;
+  if (as_expected) return "";
+  return outcome.message.empty() ? "the reference accepts it" : outcome.message;
 }
 
 }  // namespace opsieve

@@ -24,10 +24,10 @@ struct Verdict {
 Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
               bool thorough);
 
-// Whether the reference does what the case expects. An edited case has lost its
-// generator's guarantee of that.
-bool ReferenceConfirms(const Subject& subject, const Bench& bench,
-                       const Case& c);
+// Empty if the reference does what the case expects, and else what it does. An
+// edited case has lost its generator's guarantee of that.
+std::string ReferenceObjection(const Subject& subject, const Bench& bench,
+                               const Case& c);
 
 }  // namespace opsieve
 

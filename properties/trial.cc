@@ -61,23 +61,32 @@ Case Trial::ReferenceCall(Case c) const {
 }
 
 Outcome Trial::RunTested(const Case& c, RunOptions options) {
-  if (!subject_.binding)
-    return Call(*bench_.tested, c, options, /*in_reference=*/false);
-  return Call(*bench_.tested, TestedCall(c), options, /*in_reference=*/false);
+  // A backward pass is no case that could be stored in this one's place.
+  const Stage stage =
+      &c == &case_ || options.backward ? Stage::kTested : Stage::kTwin;
+  if (stage == Stage::kTwin && bench_.is_fatal && bench_.is_fatal(c))
+    return {Outcome::Kind::kUnsupported};
+  if (!subject_.binding) return Call({c, c, options, stage});
+  return Call({TestedCall(c), c, options, stage});
 }
 
 Outcome Trial::RunReference(const Case& c, bool wide) {
-  return Call(*bench_.reference, c, {.wide_default = wide},
-              /*in_reference=*/true);
+  const bool is_kernel = !subject_.binding && bench_.tested == bench_.reference;
+  if (is_kernel && bench_.is_fatal && bench_.is_fatal(c)) {
+    return {Outcome::Kind::kUnsupported, "",
+            "it would repeat a crash or a hang"};
+  }
+  return Call({c,
+               c,
+               {.wide_default = wide},
+               is_kernel ? Stage::kTwin : Stage::kReference});
 }
 
-Outcome Trial::Call(Backend& backend, const Case& call,
-                    const RunOptions& options, bool in_reference) {
-  // Where the kernel is the reference, it makes no sense to tell them apart.
-  in_reference &=
-      subject_.binding.has_value() || bench_.tested != bench_.reference;
-  if (bench_.on_call) bench_.on_call(call, options, in_reference);
-  Outcome outcome = backend.Run(call, options);
+Outcome Trial::Call(const PendingCall& pending) {
+  if (bench_.on_call) bench_.on_call(pending);
+  Backend& backend =
+      pending.stage == Stage::kReference ? *bench_.reference : *bench_.tested;
+  Outcome outcome = backend.Run(pending.call, pending.options);
   if (incident_) return outcome;
   if (outcome.damage && subject_.properties.contains(Property::kMemory)) {
     incident_ = {.property = Property::kMemory,
@@ -93,8 +102,8 @@ Outcome Trial::Call(Backend& backend, const Case& call,
   } else {
     return outcome;
   }
-  incident_->in_reference = in_reference;
-  incident_->run = {call, options};
+  incident_->stage = pending.stage;
+  incident_->run = pending.ToRun();
   return outcome;
 }
 

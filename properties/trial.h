@@ -13,13 +13,26 @@
 
 namespace opsieve {
 
+struct PendingCall {
+  Run ToRun() const {
+    return {call, options,
+            stage == Stage::kTwin ? std::optional(source) : std::nullopt};
+  }
+
+  const Case& call;
+  const Case& source;  // As it was before binding.
+  const RunOptions& options;
+  Stage stage;
+};
+
 // The started back ends of one process.
 struct Bench {
   Backend* tested = nullptr;
   Backend* reference = nullptr;
   // Hears of each call before it is made, in case it never returns.
-  std::function<void(const Case& call, const RunOptions&, bool in_reference)>
-      on_call;
+  std::function<void(const PendingCall&)> on_call;
+  // Whether a derived case is known to cost a worker. May be null.
+  std::function<bool(const Case&)> is_fatal;
 };
 
 class Trial {
@@ -66,8 +79,7 @@ class Trial {
   std::string unsupported;       // Why the case could not be judged.
 
  private:
-  Outcome Call(Backend& backend, const Case& call, const RunOptions& options,
-               bool in_reference);
+  Outcome Call(const PendingCall& pending);
 
   const Subject& subject_;
   const Bench& bench_;
