@@ -1,0 +1,45 @@
+find_package(GTest CONFIG REQUIRED)
+
+# Each file of ops/ is a TORCH_LIBRARY of its own, as a user's would be.
+file(GLOB op_sources CONFIGURE_DEPENDS ops/*.cc)
+foreach(source IN LISTS op_sources)
+  cmake_path(GET source STEM name)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE LibTorch::LibTorch)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  list(APPEND op_libraries ${name})
+endforeach()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC opsieve_core GTest::gmock)
+target_compile_definitions(test_support PRIVATE
+  OPSIEVE_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  OPSIEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  OPSIEVE_CXX="${CMAKE_CXX_COMPILER}"
+  OPSIEVE_TORCH_INCLUDE_DIR="${LibTorch_INCLUDE_DIR}"
+  OPSIEVE_TORCH_LIBRARY="${LibTorch_CPU_LIBRARY}")
+
+# One program for each folder of tests, run in `shards` parts.
+function(opsieve_test name shards)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_test ${sources} ${PROJECT_SOURCE_DIR}/cli/sanitizer_options.cc)
+  target_link_libraries(${name}_test PRIVATE test_support ${layers} GTest::gtest_main)
+  add_dependencies(${name}_test opsieve_main examples ${op_libraries})
+  foreach(shard RANGE 1 ${shards})
+    math(EXPR index "${shard} - 1")
+    add_test(NAME ${name}/${shard} COMMAND ${name}_test --gtest_brief=1)
+    set_tests_properties(${name}/${shard} PROPERTIES
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}" TIMEOUT 1800)
+  endforeach()
+endfunction()
+
+opsieve_test(core 1)
+opsieve_test(kernels 1)
+opsieve_test(generators 2)
+opsieve_test(properties 2)
+opsieve_test(engine 1)
+opsieve_test(cli 4)
