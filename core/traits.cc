@@ -152,10 +152,13 @@ TraitValue Length(const Source& s) {
 
 template <bool kGreatest>
 TraitValue Extremum(const Source& s) {
+  const auto of = [](const auto* list) -> TraitValue {
+    if (list == nullptr || list->empty()) return None();
+    const auto [least, greatest] = std::ranges::minmax(*list);
+    return static_cast<double>(kGreatest ? greatest : least);
+  };
   const auto* dims = std::get_if<Dims>(&s.value);
-  if (dims == nullptr || dims->empty()) return None();
-  const auto [least, greatest] = std::ranges::minmax(*dims);
-  return Count(kGreatest ? greatest : least);
+  return dims ? of(dims) : of(std::get_if<Floats>(&s.value));
 }
 
 // Whether a dim names the last dimension of the first tensor.
