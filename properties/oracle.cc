@@ -39,10 +39,13 @@ class Oracle {
         accuracy_(trial.semantics().accuracy),
         precision_(trial.subject().precision),
         result_(Info(got.dtype)),
-        accumulator_(accuracy_.narrow_intermediates ||
-                             result_.part == DType::kFloat64
-                         ? result_
-                         : Info(DType::kFloat32)) {}
+        accumulator_(
+            accuracy_.narrow_intermediates ||
+                    // Its products are made of float16 operators.
+                    (got.dtype == DType::kComplex32 && accuracy_.degree > 1) ||
+                    result_.part == DType::kFloat64
+                ? result_
+                : Info(DType::kFloat32)) {}
 
   std::vector<Miss> Judge() {
     const std::optional<Dense> truth = Matching(trial_.wide());
