@@ -13,6 +13,8 @@ namespace {
 std::optional<Tensor> Misfit(Trial& trial) {
   const Outcome& expected = trial.functional();
   if (expected.results.empty()) return std::nullopt;
+  // The in-place form of a view changes its tensor's sizes, so any will fit.
+  if (!trial.subject().reference->viewed.empty()) return std::nullopt;
   const Array& result = expected.results[0];
   const Tensor holder =
       trial.subject().form() == Form::kInPlace
