@@ -90,6 +90,8 @@ struct Semantics {
   bool may_alias = false;
   // Why gradients are not checked. Empty if they are.
   std::string no_gradient;
+  // False where an option asks backward for something else than the derivative.
+  std::function<bool(const Case&)> has_true_gradient;
 };
 
 }  // namespace opsieve

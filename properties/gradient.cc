@@ -133,6 +133,8 @@ Case Differentiable(const Case& c, const Schema& schema, Random& random) {
 }  // namespace
 
 std::optional<Failure> CheckGradient(Trial& trial) {
+  const auto& has_true_gradient = trial.semantics().has_true_gradient;
+  if (has_true_gradient && !has_true_gradient(trial.c())) return std::nullopt;
   const auto inputs = trial.c().tensors();
   const bool wide_already = std::ranges::any_of(inputs, [](const Tensor* t) {
     return Info(t->dtype).part == DType::kFloat64;
