@@ -173,6 +173,7 @@ Case Binding::Call(const Case& c, std::span<const Array> results) const {
   Array stand_in;
   if (const auto tensors = c.tensors(); !tensors.empty())
     stand_in = {tensors[0]->dtype, tensors[0]->sizes};
+  stand_in.dtype = c.Get("dtype", stand_in.dtype);
   Out out = c.out;
   size_t output = 0;
   const auto next_out = [&] {
