@@ -67,11 +67,14 @@ std::optional<Failure> CheckGeometry(Trial& trial, size_t output) {
   const Array& reference = trial.native().results[output];
   const auto& strides_of = trial.semantics().strides;
   Tensor expected = Tensor::Contiguous(got.dtype, got.sizes);
-  expected.strides = strides_of ? strides_of(trial.c()) : got.strides;
+  // Empty if this call leaves them open.
+  const Dims stated = strides_of ? strides_of(trial.c()) : Dims();
+  const bool is_stated = !stated.empty();
+  expected.strides = is_stated ? stated : got.strides;
   const int64_t bytes = expected.extent() * Info(reference.dtype).bytes;
   // Strides that the caller did not give may be any that keep elements apart.
   if (got.strides == expected.strides && got.storage_bytes == bytes &&
-      (strides_of || !MayOverlap(expected))) {
+      (is_stated || !MayOverlap(expected))) {
     return std::nullopt;
   }
   Failure failure = trial.Fail(
@@ -79,10 +82,10 @@ std::optional<Failure> CheckGeometry(Trial& trial, size_t output) {
       absl::StrCat(
           "the result has strides ", DimsToText(got.strides), " in ",
           got.storage_bytes, " bytes where ",
-          strides_of ? DimsToText(expected.strides) : "strides with no overlap",
+          is_stated ? DimsToText(expected.strides) : "strides with no overlap",
           " in ", bytes, " are right"));
   failure.output = output;
-  failure.expected = strides_of ? expected.strides : reference.strides;
+  failure.expected = is_stated ? expected.strides : reference.strides;
   failure.baseline = {trial.ReferenceCall(Plain(trial.c()))};
   return failure;
 }
