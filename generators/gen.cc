@@ -44,8 +44,9 @@ std::optional<Case> Gen::Finish() && {
     if (case_.Find(name) == nullptr) case_.Set(name, pin);
   }
   DrawOut();
+  // Not 0, which tells a back end that a custom operator needs no seed.
   if (target_.op->semantics.entropy)
-    case_.seed = choices_.Int("seed", {0, INT32_MAX});
+    case_.seed = choices_.Int("seed", {1, INT32_MAX, 1});
   if (rejected_ || !Validate(case_).ok()) return std::nullopt;
   if (valid() && choices_.Flip("extreme", kChanceOfExtreme)) {
     MakeExtreme(domain(), choices_, case_);

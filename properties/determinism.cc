@@ -21,12 +21,16 @@ std::optional<Failure> CheckSeedMatters(Trial& trial) {
       trial.semantics().entropy(trial.c()) < kEnoughEntropy)
     return std::nullopt;
   Case reseeded = trial.c();
-  reseeded.seed ^= 1 << 30;
-  const Outcome other = trial.RunTested(reseeded);
-  if (!other.returned() ||
-      CompareExactly(trial, Property::kDeterminism, Symptom::kValues,
-                     trial.tested(), other)) {
-    return std::nullopt;
+  // A kernel may seed a generator of its own with only 31 bits, as MKL's is, so
+  // one repeat proves nothing.
+  for (int repeats = 0; repeats < 2; ++repeats) {
+    reseeded.seed += 1 << 30;
+    const Outcome other = trial.RunTested(reseeded);
+    if (!other.returned() ||
+        CompareExactly(trial, Property::kDeterminism, Symptom::kValues,
+                       trial.tested(), other)) {
+      return std::nullopt;
+    }
   }
   Failure failure = trial.Fail(Property::kDeterminism, Symptom::kIgnoresSeed,
                                "two seeds gave the same result");
@@ -35,9 +39,13 @@ std::optional<Failure> CheckSeedMatters(Trial& trial) {
 }
 
 std::optional<Failure> CheckThreads(Trial& trial) {
-  const bool large = std::ranges::any_of(
-      trial.c().tensors(),
-      [](const Tensor* t) { return t->numel() >= kWorthThreads; });
+  const bool large =
+      std::ranges::any_of(
+          trial.c().tensors(),
+          [](const Tensor* t) { return t->numel() >= kWorthThreads; }) ||
+      std::ranges::any_of(trial.tested().results, [](const Array& result) {
+        return result.numel() >= kWorthThreads;
+      });
   if (!trial.subject().backend->uses_dispatcher || !(large || trial.thorough()))
     return std::nullopt;
   std::optional<Failure> failure = CompareWithTwin(
