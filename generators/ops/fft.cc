@@ -17,7 +17,7 @@ const Rule kRepeatedDim("fft_dim_repeated", "RuntimeError",
                         "FFT dims must be unique");
 const Rule kLengthCount("fft_length_count_differs", "RuntimeError",
                         "dim and shape arguments must have the same length");
-const Rule kComplexSignal("complex_signal_for_rfft", "RuntimeError",
+const Rule kComplexSignal("complex_signal_for_rfft", "TypeError",
                           "expects a real.* input tensor");
 const Rule kRealSignal("real_signal_for_complex_fft", "RuntimeError",
                        "Only supports complex dtypes", Binds::kLibTorch);
