@@ -90,6 +90,8 @@ void DrawBits(Bits bits, Choices& choices, Tensor& tensor) {
   if (bits == Bits::kNone) return;
   if (IsComplex(tensor.dtype)) tensor.conj = choices.Feature("conj", 0.15);
   if (bits == Bits::kConj) return;
+  // LibTorch cannot resolve both bits of a complex32.
+  if (tensor.dtype == DType::kComplex32 && tensor.conj) return;
   if (IsInexact(tensor.dtype)) tensor.neg = choices.Feature("neg", 0.02);
   if (tensor.dtype == DType::kBool)
     tensor.odd_bools = choices.Feature("odd bools", 0.15);
