@@ -58,7 +58,9 @@ void StrideArg(Gen& g) {
 void Empty(Gen& g) {
   const Dims sizes = SizeArg(g);
   DTypeArg(g);
-  MemoryFormatArg(g, std::ssize(sizes), /*may_preserve=*/false);
+  // An out tensor has its own format, and LibTorch takes no other.
+  if (g.form() != Form::kOut)
+    MemoryFormatArg(g, std::ssize(sizes), /*may_preserve=*/false);
 }
 
 void EmptyPermuted(Gen& g) {

@@ -19,12 +19,19 @@ const Rule kNegativeSteps("negative_linspace_steps", "RuntimeError",
 const Rule kComplexEnd("complex_end_for_real_linspace", "RuntimeError",
                        "can't be safely cast to passed dtype");
 
-// The numbers that arange may count through, with room for one more step.
-Interval Countable(DType dtype) {
-  if (dtype == DType::kFloat16) return {-60'000, 60'000};
-  const Interval wide = {-(int64_t{1} << 62), int64_t{1} << 62};
-  return IsFloat(dtype) ? Interval{-(1 << 30), 1 << 30}
-                        : WholeNumbers(dtype) & wide;
+// The numbers that arange may count through.
+Interval Countable(const Gen& g) {
+  if (g.dtype() == DType::kFloat16) return {-60'000, 60'000};
+  // An out tensor may have another dtype, and be counted for in doubles.
+  const int bits = IsFloat(g.dtype()) ? 30 : g.form() == Form::kOut ? 52 : 61;
+  const Interval wide = {-(int64_t{1} << bits), int64_t{1} << bits};
+  return IsFloat(g.dtype()) ? wide : WholeNumbers(g.dtype()) & wide;
+}
+
+// An out tensor that has the right number of elements keeps its shape, by
+// design, so one of another shape must not be empty like the result.
+int64_t Count(Gen& g, std::string_view name, int64_t most = kMaxSize) {
+  return g.Size(name, g.form() == Form::kOut ? 1 : 0, most);
 }
 
 // Counts in units of 1, 1/4 or 1/10, so that the length is known exactly.
@@ -34,16 +41,16 @@ void Arange(Gen& g, bool has_start, bool has_step) {
   const auto number = [&](int64_t units) {
     return whole ? Number(units) : static_cast<double>(units) / unit;
   };
-  const Interval all = Countable(g.dtype());
+  const Interval all = Countable(g);
   const Interval starts = !has_start           ? Interval{0, 0}
                           : g.Flip("far", 0.1) ? all
                                                : all & Interval{-20, 20};
   const int64_t start = g.Int("first", starts.low, starts.high);
   const int64_t stride = has_step ? g.Int("stride", 1, 12, 1) : unit;
   const int64_t sign = has_step && g.Flip("descending", 0.4) ? -1 : 1;
-  const int64_t room = std::min(
-      sign > 0 ? all.high / 2 - start / 2 : start / 2 - all.low / 2, kMaxSize);
-  const int64_t count = g.Size("count", 0, kMaxSize) % (2 * room / stride + 1);
+  const int64_t room = sign > 0 ? all.high - start : start - all.low;
+  const int64_t count =
+      Count(g, "count", std::min(room / stride + 1, kMaxSize));
   const int64_t short_by = count > 0 ? g.Int("short by", 0, stride - 1) : 0;
   Number end = number(start + sign * (count * stride - short_by));
   // An end that is a rounded multiple of the step leaves the length open.
@@ -57,11 +64,11 @@ void Arange(Gen& g, bool has_start, bool has_step) {
 }
 
 void Linspace(Gen& g) {
+  const int64_t steps = Count(g, "steps");
   const Number start = g.ScalarArg("start", g.dtype(), 0);
-  const Number end = IsFloat(g.dtype()) && g.Breaks(kComplexEnd)
+  const Number end = steps > 1 && IsFloat(g.dtype()) && g.Breaks(kComplexEnd)
                          ? g.Set("end", Complex(1, 1))
                          : g.ScalarArg("end", g.dtype());
-  const int64_t steps = g.Size("steps");
   g.Set("steps", g.Breaks(kNegativeSteps) ? -1 : steps);
   if (!g.valid()) {
     g.Set("dtype", g.dtype());

@@ -79,6 +79,9 @@ void Stft(Gen& g, bool may_center) {
   if (!center && g.Given("align_to_window", 0.3)) g.BoolArg("align_to_window");
 }
 
+// Frames are views, which share a gradient among samples with one address.
+bool HasDistinctSamples(const Case& c) { return !MayOverlap(c.tensor("self")); }
+
 const Family kFamily([] {
   Accuracy accuracy = SumOfProducts(
       2, [](const Case& c) { return c.Get<int64_t>("n_fft", 1); });
@@ -89,7 +92,8 @@ const Family kFamily([] {
     return Call("amax", {Abs(OnAbsolute()), spectrum, true});
   };
   const Semantics semantics = {.accuracy = accuracy,
-                               .slicings = Batched({"self"}, 2)};
+                               .slicings = Batched({"self"}, 2),
+                               .has_true_gradient = HasDistinctSamples};
   Define("stft", kInexact - kHalves, [](Gen& g) { Stft(g, false); }, semantics);
   Define(
       "stft.center", kInexact - kHalves, [](Gen& g) { Stft(g, true); },
