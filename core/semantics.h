@@ -75,6 +75,8 @@ struct Semantics {
   }
 
   Accuracy accuracy;
+  // The result in terms of other operators, for one with no float64 kernel.
+  std::function<Formula(const Case&)> definition;
   std::function<Compare(const Case&, size_t output)> compare;
   // What results must satisfy where `compare` leaves their values open.
   std::function<std::vector<Invariant>(const Case&)> invariants;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "backends/formula_evaluator.h"
 #include "core/transforms.h"
 
 namespace opsieve {
@@ -71,6 +72,10 @@ Outcome Trial::RunTested(const Case& c, RunOptions options) {
 }
 
 Outcome Trial::RunReference(const Case& c, bool wide) {
+  if (wide && semantics().definition) {
+    return Evaluate(semantics().definition(c), c,
+                    [&](Formula::Kind) -> const Outcome& { return native(); });
+  }
   const bool is_kernel = !subject_.binding && bench_.tested == bench_.reference;
   if (is_kernel && bench_.is_fatal && bench_.is_fatal(c)) {
     return {Outcome::Kind::kUnsupported, "",
