@@ -6,7 +6,7 @@
 namespace opsieve {
 
 const Rule kDimOutOfRange("dim_out_of_range", "IndexError",
-                          "Dimension out of range");
+                          "Dimension out of range|dim -1 or 0 for scalar");
 const Rule kDimRepeated("dim_repeated", "RuntimeError", "in the list of dims");
 
 namespace {
