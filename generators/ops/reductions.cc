@@ -1,78 +1,87 @@
-// Operators that reduce some or all dims.
+// Reductions that have an identity: sums, means, products and counts.
 
-#include "generators/arguments.h"
-#include "generators/declarations.h"
+#include "generators/ops/reducing.h"
 
 namespace opsieve {
 namespace {
 
-const Rule kEmptyWithoutDim("empty_without_dim", "RuntimeError",
-                            "Expected reduction dim to be specified");
-const Rule kEmptyDim("empty_reduction_dim", "IndexError",
-                     R"(Expected reduction dim -?\d+ to have non-zero size)");
-const Rule kTooManyDims("too_many_dims", "RuntimeError",
-                        "only tensors with up to 64 dims are supported",
-                        Binds::kLibTorch);
-const Rule kOutDType("out_dtype_differs", "RuntimeError",
-                     "Expected the dtype for input and out to match");
-const Rule kMeanOfIntegers("mean_of_integers", "RuntimeError",
-                           "could not infer output dtype", Binds::kLibTorch);
+using Generator = std::function<void(Gen&)>;
 
-// amax and amin, which have no identity to return for nothing.
-void Extremum(Gen& g) {
-  Dims sizes = g.Shape("self", {.min_size = 1});
-  if (g.Breaks(kTooManyDims)) sizes = Dims(65, 1);
-  const int64_t rank = std::ssize(sizes);
-  const Dims dims = rank > 64 ? Dims{rank - 1} : DrawDims(g, "dim", rank);
-  if (rank > 0 && g.domain().For("self").size.contains(0)) {
-    const int64_t d = g.Int("empty dim", 0, rank - 1);
-    const bool kept = !dims.empty() && std::ranges::count(dims, d) == 0;
-    if (kept ? g.Flip("empty", 0.08)
-             : g.Breaks(dims.empty() ? kEmptyWithoutDim : kEmptyDim)) {
-      sizes[d] = 0;
-    }
-  }
-  g.Input("self", sizes);
-  SetDims(g, "dim", dims, rank);
-  g.BoolArg("keepdim");
-  if (g.form() == Form::kOut && g.Breaks(kOutDType))
-    g.SetOutDType(OtherDType(g, "out"));
-}
+const Rule kMeanOfIntegers(
+    "mean_of_integers", "RuntimeError",
+    "could not infer output dtype|expected input to have floating point",
+    Binds::kLibTorch);
 
 // `results` are what the dtype argument may be.
-void Accumulate(Gen& g, DType dtype, DTypes results) {
-  const Dims sizes = g.Shape("self");
-  g.Input("self", sizes, {.dtype = dtype});
-  if (g.Given("dim", 0.9)) {
-    SetDims(g, "dim", DrawDims(g, "dim", std::ssize(sizes)), std::ssize(sizes));
-  } else {
-    g.Set("dim", None());
-  }
-  g.BoolArg("keepdim");
-  // Casts to integers are undefined for most floats, and real ones drop a part.
-  if (IsInexact(dtype))
-    results = results & (IsComplex(dtype) ? kComplexes : kInexact);
-  const bool cast = g.valid() && g.Given("dtype", 0.15);
-  g.Set("dtype", cast ? Value(g.PickDType("dtype", results)) : None());
+Generator Accumulate(Along along, DTypes results) {
+  return [=](Gen& g) {
+    const bool is_mean = (results & kIntegers).empty();
+    SelfAlong(g, along,
+              is_mean && g.Breaks(kMeanOfIntegers) ? DType::kInt64 : g.dtype());
+    KeepdimArg(g, along);
+    ResultDTypeArg(g, results);
+  };
 }
 
-void Sum(Gen& g) { Accumulate(g, g.dtype(), kNumbers); }
+Generator Reduce(Along along) {
+  return [=](Gen& g) {
+    SelfAlong(g, along, g.dtype());
+    KeepdimArg(g, along);
+  };
+}
 
-void Mean(Gen& g) {
-  Accumulate(g, g.Breaks(kMeanOfIntegers) ? DType::kInt64 : g.dtype(),
-             kInexact);
+Generator CountNonzero(Along along) {
+  return [=](Gen& g) { SelfAlong(g, along, g.dtype()); };
+}
+
+// Unlike the others, it does not take an empty list for all dims.
+void Logsumexp(Gen& g) {
+  const int64_t rank = g.Input("self", g.Shape("self")).rank();
+  SetDims(g, "dim", DrawDims(g, "dim", rank, 1), rank);
+  g.BoolArg("keepdim");
+}
+
+Formula SumAlongDims(const Case& c, const Formula& x) {
+  return Call("sum.dim_IntList", {x, ReducedList(c), c.Get("keepdim", false)});
+}
+
+std::vector<Slicing> WithoutKeepdim(Case c) {
+  c.Set("keepdim", false);
+  return AcrossOtherDims(c);
 }
 
 const Family kFamily([] {
-  const Semantics summed = {
-      .accuracy =
-          SumOfProducts(1, [](const Case& c) { return ReducedCount(c); }),
-      .slicings = AcrossOtherDims};
-  Define("sum.dim_IntList", kAllDTypes, Sum, summed);
-  Define("mean.dim", kInexact, Mean, summed);
-  for (const char* name : {"amax", "amin"}) {
-    Define(name, kReals | kBools, Extremum, {.slicings = AcrossOtherDims});
+  using enum Along;
+  const Semantics summed = {.accuracy = SumOfProducts(1, ReducedTerms),
+                            .slicings = AcrossOtherDims};
+  Define("sum", kAllDTypes, Accumulate(kAll, kNumbers), {summed.accuracy});
+  Define("sum.dim_IntList", kAllDTypes, Accumulate(kOptionalDims, kNumbers),
+         summed);
+  Define("nansum", kReals | kBools, Accumulate(kOptionalDims, kReals), summed);
+  Define("mean", kInexact, Accumulate(kAll, kInexact), {summed.accuracy});
+  Define("mean.dim", kInexact, Accumulate(kOptionalDims, kInexact), summed);
+  Define("nanmean", kFloats, Accumulate(kOptionalDims, kFloats), summed);
+
+  const Accuracy multiplied = ProductOfFactors(SumAlongDims);
+  Define("prod", kAllDTypes, Accumulate(kAll, kNumbers), {multiplied});
+  Define("prod.dim_int", kAllDTypes, Accumulate(kDim, kNumbers),
+         {.accuracy = multiplied, .slicings = AcrossOtherDims});
+
+  Define("logsumexp", kAllDTypes, Logsumexp,
+         {.accuracy = Smooth(1, LogSumExpScale, ReducedTerms),
+          .slicings = AcrossOtherDims});
+
+  const DTypes any = kAllDTypes | kComplexHalf;
+  for (const std::string name : {"all", "any"}) {
+    Define(name, any, Reduce(kAll), {});
+    Define(name + ".dim", any, Reduce(kDim), {.slicings = AcrossOtherDims});
+    Define(name + ".dims", any, Reduce(kOptionalDims),
+           {.slicings = AcrossOtherDims});
   }
+  Define("count_nonzero", any, CountNonzero(kOptionalDim),
+         {.slicings = WithoutKeepdim});
+  Define("count_nonzero.dim_IntList", any, CountNonzero(kDims),
+         {.slicings = WithoutKeepdim});
 });
 
 }  // namespace

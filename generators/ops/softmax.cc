@@ -1,7 +1,6 @@
 // Softmax and its logarithm.
 
-#include "generators/arguments.h"
-#include "generators/declarations.h"
+#include "generators/ops/reducing.h"
 
 namespace opsieve {
 namespace {
@@ -11,23 +10,34 @@ const Rule kHalfToFloat("half_to_float_on_cpu", "RuntimeError",
                         Binds::kLibTorch);
 
 void Softmax(Gen& g) {
-  const Dims sizes = g.Shape("self");
-  g.Input("self", sizes);
-  DimArg(g, "dim", std::ssize(sizes));
+  SelfAlong(g, Along::kDim, g.dtype());
   g.Set("half_to_float",
         g.dtype() == DType::kFloat16 && g.Breaks(kHalfToFloat));
 }
 
+// Integers are welcome once they are cast.
+void CastingSoftmax(Gen& g) {
+  SelfAlong(g, Along::kDim, g.dtype());
+  if (IsFloat(g.dtype())) {
+    ResultDTypeArg(g, kFloats);
+  } else {
+    g.Set("dtype", g.PickDType("dtype", kFloats));
+  }
+}
+
 Semantics OverOneDim(Magnitude magnitude) {
-  return {.accuracy = Smooth(1, std::move(magnitude),
-                             [](const Case& c) { return ReducedCount(c); }),
+  return {.accuracy = Smooth(1, std::move(magnitude), ReducedTerms),
           .slicings = AcrossOtherDims};
 }
 
 const Family kFamily([] {
-  Define("_softmax", kFloats, Softmax, OverOneDim(nullptr));
-  Define("_log_softmax", kFloats, Softmax,
-         OverOneDim([](const ScaleInputs&) { return Abs(Result()) + 1.0; }));
+  const Semantics plain = OverOneDim(nullptr);
+  const Semantics logarithm =
+      OverOneDim([](const ScaleInputs&) { return Abs(Result()) + 1.0; });
+  Define("_softmax", kFloats, Softmax, plain);
+  Define("_log_softmax", kFloats, Softmax, logarithm);
+  Define("softmax.int", kReals | kBools, CastingSoftmax, plain);
+  Define("log_softmax.int", kReals | kBools, CastingSoftmax, logarithm);
 });
 
 }  // namespace
