@@ -8,12 +8,15 @@
 namespace opsieve {
 namespace {
 
+bool IsIntegerData(const Tensor* tensor) {
+  return kIntegers.contains(tensor->dtype) && !tensor->fill.range;
+}
+
 // Integer tensors that are data, in an operator with an inexact result.
 Case WithIntegersAsFloats(Case c) {
   c = Spelled(std::move(c));
   for (Tensor* tensor : c.tensors()) {
-    if (kIntegers.contains(tensor->dtype) && !tensor->fill.range)
-      SetDType(DType::kFloat64, *tensor);
+    if (IsIntegerData(tensor)) SetDType(DType::kFloat64, *tensor);
   }
   return c;
 }
@@ -32,6 +35,9 @@ std::vector<Case> OtherReadings(const Case& c, DType result,
                                 const Precision& precision) {
   std::vector<Case> readings;
   const Case floats = WithIntegersAsFloats(c);
+  // The same values, but the oracle can perturb them.
+  if (std::ranges::any_of(c.tensors(), IsIntegerData))
+    readings.push_back(floats);
   const auto add = [&](absl::FunctionRef<double(double)> read, bool tensors,
                        bool scalars) {
     bool changed = false;
