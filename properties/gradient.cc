@@ -18,7 +18,11 @@ constexpr int64_t kLargestCase = 1024;
 // Values in this range keep one step size right for all of them.
 constexpr double kSmallest = 1e-3;
 constexpr double kLargest = 128;
-constexpr double kStep = 0x1p-20;
+// No power of two, of which a periodic function's period may be a fraction.
+constexpr double kStep = 0x1.3c6ef372p-20;
+// A smaller input may set a scale that steps pass over, as a modulus does.
+constexpr double kFinestScale = 1e-10;
+constexpr int kNeighbours = 64;
 // Differences in float64 are good to about 1e-8. A wrong formula is off by far
 // more than this.
 constexpr double kTolerance = 1e-4;
@@ -66,6 +70,22 @@ class GradientCheck {
     return std::pair(central, allowed);
   }
 
+  // Whether the derivative is far from `slope` at some point close by. Then the
+  // case lies on a branch cut or where kinks meet, which one line may not show.
+  bool Jumps(size_t tensor, int64_t position, Complex direction, double slope,
+             double far) {
+    Random random(position);
+    for (int draw = 0; draw < kNeighbours; ++draw) {
+      const Case moved = MapInexact(case_, [&](double x) {
+        return x + kStep * static_cast<double>(random.Between(-256, 256));
+      });
+      const auto there = GradientCheck(trial_, moved, used_)
+                             .Derivative(tensor, position, direction);
+      if (there && std::abs(there->first - slope) > far) return true;
+    }
+    return false;
+  }
+
   // Null for results that take none.
   Tensors Cotangents(const Out& out) {
     Tensors cotangents;
@@ -110,7 +130,8 @@ bool IsTame(Trial& trial) {
   for (const Array& result : trial.tested().results) numel += result.numel();
   if (numel > kLargestCase) return false;
   const InputRange range = RangeOfInputs(trial.c());
-  return !range.non_finite && range.largest <= kLargest;
+  return !range.non_finite && range.largest <= kLargest &&
+         range.smallest >= kFinestScale;
 }
 
 // The case in float64, with its own layouts, and a layout for the cotangents.
@@ -165,7 +186,11 @@ std::optional<Failure> CheckGradient(Trial& trial) {
     const auto [expected, allowed] = *derivative;
     const double got =
         (std::conj(direction) * gradient.Inexact(position)).real();
-    if (std::abs(got - expected) <= allowed) continue;
+    const double error = std::abs(got - expected);
+    const double far =
+        std::isfinite(error) ? error / 2 : 1 + std::abs(expected);
+    if (error <= allowed || check.Jumps(t, position, direction, expected, far))
+      continue;
     const std::string name = c.TensorNames()[t];
     Failure failure =
         trial.Fail(Property::kGradient, Symptom::kValues,
