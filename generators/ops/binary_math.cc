@@ -14,6 +14,12 @@ const Rule kIntegerParts("complex_integer_parts", "RuntimeError",
                          "Expected both inputs to be Half, Float or Double",
                          Binds::kLibTorch);
 
+void NextAfter(Gen& g) {
+  Operands operands(g, kFloats);
+  operands.AddTensor("self");
+  operands.AddTensor("other");
+}
+
 // The exponents are documented as integers, typically.
 void Ldexp(Gen& g) {
   Operands operands(g, kAllDTypes);
@@ -25,35 +31,41 @@ void Ldexp(Gen& g) {
   }
 }
 
-// The larger operand plus a logarithm, which may cancel it.
-Accuracy LogOfSum() { return Smooth(0, AtLeast(1)); }
+Bounds Within(Range range) {
+  return [range](Gen&, const Slot&) { return range; };
+}
 
-void DefineFromParts(const char* name, const char* left, const char* right,
-                     Accuracy accuracy) {
+void DefineFromParts(const char* name, Accuracy accuracy, Binary binary) {
+  binary.refusal = {&kIntegerParts, kIntegers};
+  binary.mixed = &kMixedParts;
   DefineBinary({{name}}, kFloats - DTypes{DType::kBFloat16},
-               std::move(accuracy),
-               {.left = left,
-                .right = right,
-                .refusal = {&kIntegerParts, kIntegers},
-                .mixed = &kMixedParts});
+               std::move(accuracy), binary);
 }
 
 const Family kFamily([] {
   DefineBinary({{"atan2", "arctan2"}}, kOrdered, Smooth());
   DefineBinary({{"hypot"}}, kFloats, Rounded());
   DefineBinary({{"copysign.Tensor"}, {"copysign.Scalar"}}, kOrdered, Exact());
-  DefineBinary({{"nextafter"}}, kFloats, Exact());
-  DefineBinary({{"logaddexp"}}, kInexact, LogOfSum());
-  DefineBinary({{"logaddexp2"}}, kFloats, LogOfSum());
+  Define("nextafter", kFloats, NextAfter,
+         {.slicings = Pointwise,
+          .no_gradient = "it moves by less than any finite difference"});
+  // The larger operand plus a logarithm, which may cancel it.
+  DefineBinary({{"logaddexp"}}, kInexact, Smooth(0, AtLeast(1)));
+  DefineBinary({{"logaddexp2"}}, kFloats, Smooth(0, AtLeast(1)));
   DefineBinary({{"xlogy.Tensor", "special_xlogy", "special_xlog1py"},
                 {"xlogy.Scalar_Other", "special_xlogy.other_scalar",
                  "special_xlog1py.other_scalar"},
                 {"xlogy.Scalar_Self", "special_xlogy.self_scalar",
                  "special_xlog1py.self_scalar"}},
-               kOrdered, Smooth(), {.right_bounds = Mostly({0, INFINITY})});
+               kOrdered, Smooth(), {.right_bounds = Mostly(kNonNegative)});
   Define("ldexp.Tensor", kNumbers, Ldexp, Elementwise(Smooth()));
-  DefineFromParts("complex", "real", "imag", Exact());
-  DefineFromParts("polar", "abs", "angle", Smooth());
+  DefineFromParts("complex", Exact(), {.left = "real", .right = "imag"});
+  // Undefined for a negative or NaN length, and for an infinite angle.
+  DefineFromParts("polar", Smooth(),
+                  {.left = "abs",
+                   .right = "angle",
+                   .left_bounds = Within(kNonNegative),
+                   .right_bounds = Within({-1e4, 1e4})});
 });
 
 }  // namespace

@@ -5,6 +5,7 @@
 #define OPSIEVE_GENERATORS_OPS_ELEMENTWISE_H_
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -20,6 +21,8 @@ namespace opsieve::elementwise {
 inline constexpr DTypes kWideReals = (kReals | kBools) - kHalves;
 inline constexpr DTypes kOrdered = kReals | kBools;
 inline constexpr DTypes kEveryDType = kAllDTypes | kComplexHalf;
+
+inline constexpr Range kNonNegative = {0, INFINITY};
 
 // Dtypes that an operator refuses with a check of its own.
 struct Refusal {

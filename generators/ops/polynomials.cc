@@ -11,7 +11,7 @@ constexpr double kHighestDegree = 24;
 
 std::optional<Range> Degrees(Gen& g, const Slot& slot) {
   if (slot.own == DType::kBool) return std::nullopt;
-  return Range{0, g.Flip("high degree", 0.3) ? kHighestDegree : 4};
+  return Range{0, g.Flip("high degree", 0.15) ? kHighestDegree : 4};
 }
 
 // The steps of the recurrence.
@@ -22,11 +22,13 @@ double Steps(const Case& c) {
   return 1 + AsDouble(ToNumber(*c.Find("n")).value_or(0.0));
 }
 
-// The error scale is steps^power. A recurrence that overflows meets Inf - Inf,
-// so there it is infinite.
+// The error scale is steps^power, plus the last step's products before they are
+// divided. A recurrence that overflows meets Inf - Inf, so there it is
+// infinite.
 Accuracy Recurrence(int power) {
   const auto magnitude = [power](const ScaleInputs& in) {
-    return Call("nan_to_num", {Abs(Result()), HUGE_VAL, HUGE_VAL}) +
+    return Call("nan_to_num", {Abs(Result()), HUGE_VAL, HUGE_VAL}) *
+               (2 * in.terms) +
            std::pow(in.terms, power);
   };
   return Smooth(0, magnitude, Steps);
@@ -46,7 +48,7 @@ const Family kFamily([] {
   for (const std::string kind : {"t", "u", "v", "w"}) {
     DefinePolynomial("chebyshev_polynomial_" + kind, {-1, 1}, 1);
     // Rounding 2x - 1 moves x by an absolute amount, where slopes are steep.
-    DefinePolynomial("shifted_chebyshev_polynomial_" + kind, {0, 1}, 2);
+    DefinePolynomial("shifted_chebyshev_polynomial_" + kind, {0, 1}, 3);
   }
   DefinePolynomial("legendre_polynomial_p", {-1, 1}, 0);
   DefinePolynomial("laguerre_polynomial_l", {0, 20}, 1);

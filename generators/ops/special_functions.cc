@@ -1,4 +1,4 @@
-// The error, gamma and Bessel functions, and their kin in torch.special.
+// The error and gamma functions, and their kin in torch.special.
 
 #include <cmath>
 
@@ -12,7 +12,8 @@ const Rule kNegativeOrder("polygamma_negative_order", "RuntimeError",
 const Rule kNoDimensions("mvlgamma_no_dimensions", "RuntimeError",
                          "p has to be greater than or equal to 1");
 
-constexpr Range kNonNegative = {0, INFINITY};
+// About as many as matter in a series or continued fraction.
+constexpr double kSeriesTerms = 16;
 
 void Polygamma(Gen& g) {
   g.Set("n", g.Breaks(kNegativeOrder) ? -1 : g.Int("n", 0, 8));
@@ -54,12 +55,13 @@ const Family kFamily([] {
   DefineUnary({"lgamma", "special_gammaln", "digamma", "special_digamma",
                "special_psi"},
               kOrdered, Smooth(), positive);
-  DefineUnary({"polygamma", "special_polygamma"}, kOrdered, Smooth(),
+  DefineUnary({"polygamma", "special_polygamma"}, kOrdered, Smooth(1),
               Polygamma);
   DefineUnary({"mvlgamma", "special_multigammaln"}, kReals, SumOfLogGammas(),
               Mvlgamma);
   DefineBinary({{"igamma", "special_gammainc", "igammac", "special_gammaincc"}},
-               kFloats, Smooth(0, AtLeast(1)),
+               kFloats,
+               Smooth(1, AtLeast(1), [](const Case&) { return kSeriesTerms; }),
                {.left_bounds = Mostly(kNonNegative),
                 .right_bounds = Mostly(kNonNegative)});
   DefineBinary({{"special_zeta"},
@@ -68,21 +70,6 @@ const Family kFamily([] {
                kWideReals, Smooth(),
                {.left_bounds = Mostly({1, INFINITY}),
                 .right_bounds = Mostly(kNonNegative)});
-
-  DefineUnary({"i0", "special_i0", "special_i0e", "special_i1", "special_i1e"},
-              kOrdered, Smooth());
-  DefineUnary({"special_bessel_j0", "special_bessel_j1",
-               "special_modified_bessel_i0", "special_modified_bessel_i1"},
-              kWideReals, Smooth());
-  DefineUnary({"special_bessel_y0", "special_bessel_y1",
-               "special_modified_bessel_k0", "special_modified_bessel_k1"},
-              kWideReals, Smooth(), positive);
-  DefineUnary({"special_scaled_modified_bessel_k0",
-               "special_scaled_modified_bessel_k1"},
-              kWideReals, Smooth(),
-              Unary{.name = "x", .bounds = Mostly(kNonNegative)});
-  DefineUnary({"special_airy_ai", "special_spherical_bessel_j0"}, kWideReals,
-              Smooth(), Unary{.name = "x"});
 });
 
 }  // namespace

@@ -17,6 +17,14 @@ void Logit(Gen& g) {
   if (g.Given("eps")) g.RealArg("eps", 0, 0.5, 0.125);
 }
 
+// The logarithm of a rounded quotient. Where self is clamped, the rounding of
+// 1 - eps comes on top, divided by eps.
+Formula LogitScale(const ScaleInputs& in) {
+  const double eps = in.c.Get("eps", 0.0);
+  if (eps <= 0) return 1.0;
+  return Call("ge.Scalar", {Arg("self"), 1 - 2 * eps}) / eps + 1.0;
+}
+
 const Family kFamily([] {
   DefineFunction({"sin", "cos", "tan", "sinh", "cosh", "tanh"});
   DefineFunction({"atan", "arctan", "asinh", "arcsinh"});
@@ -25,16 +33,17 @@ const Family kFamily([] {
   DefineFunction({"acosh", "arccosh"}, Mostly({1, INFINITY}));
   DefineFunction({"exp", "exp2", "special_exp2", "expm1", "special_expm1"});
   DefineFunction({"sqrt", "rsqrt", "log", "log2", "log10"},
-                 Mostly({0, INFINITY}));
+                 Mostly(kNonNegative));
   DefineFunction({"log1p", "special_log1p"}, Mostly({-1, INFINITY}));
   DefineFunction({"sigmoid", "special_expit"});
-  DefineUnary({"sinc", "special_sinc"}, kAllDTypes, Smooth(1));
+  // Rounding pi * self moves the sine by an amount that the division undoes.
+  DefineUnary({"sinc", "special_sinc"}, kAllDTypes, Smooth(1, AtLeast(1)));
   DefineUnary({"reciprocal", "square"}, kAllDTypes, Rounded());
   DefineUnary({"deg2rad", "rad2deg"}, kOrdered, Rounded(),
               Unary{.refusal = kNoComplex});
-  // The logarithm of a rounded quotient, which is near 1 where the result is 0.
+
   DefineUnary({"logit", "special_logit"}, kOrdered,
-              Stepwise(Smooth(0, AtLeast(1))), Logit);
+              Stepwise(Smooth(0, LogitScale)), Logit);
 });
 
 }  // namespace
