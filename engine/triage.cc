@@ -48,7 +48,9 @@ class Triager {
     const std::optional<Failure> again =
         Rerun(sample.c, options_.shrink ? wait : options_.timeout);
     if (suspected && !again) return;
-    if (again && again->stage == Stage::kTwin && again->run && !rebased_) {
+    // A worker that is killed while it announces a twin leaves the run before.
+    if (again && again->stage == Stage::kTwin && again->run &&
+        again->run->twin && !rebased_) {
       // The case that a property derived is the one that fails.
       const Sample twin = {*again->run->twin};
       const std::optional<Failure> direct = Rerun(twin.c, wait);
