@@ -118,9 +118,9 @@ void DefineRandint(std::string_view name, FactoryForm form, bool has_low) {
 }
 
 void UniformBetween(Gen& g) {
-  g.Input("self", g.Shape("self"));
+  const int64_t numel = g.Input("self", g.Shape("self")).numel();
   const double from = g.RealArg("from", -10, 10);
-  if (g.Breaks(kReversedRange)) {
+  if (numel > 0 && g.Breaks(kReversedRange)) {
     g.Set("to", from - 1);
   } else {
     g.RealArg("to", from, 20, from + 1);

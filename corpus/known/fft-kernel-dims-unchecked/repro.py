@@ -3,4 +3,7 @@
 import torch
 
 signal = torch.ones(4, dtype=torch.complex64)
-torch.ops.aten._fft_c2c(signal, [2**40], 0, True)
+try:
+    torch.ops.aten._fft_c2c(signal, [2**40], 0, True)
+except (IndexError, RuntimeError) as error:
+    assert "INTERNAL ASSERT" not in str(error), error
