@@ -160,6 +160,12 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
   if (waited < patience ||
       (CpuTime(pid) - pulse_cpu_ < patience / 2 && !IsAsleep(pid)))
     return std::nullopt;
+  // Nor does one that is still filling the memory, only slowly.
+  if (ResidentBytes(pid) > kMaxResidentBytes / 8) {
+    process_->Kill();
+    return Failure{.symptom = Symptom::kOutOfMemory,
+                   .message = "kept taking memory, and did not return"};
+  }
   kill(pid, kStackSignal);
   for (int i = 0; i < 100 && !process_->ExitStatus(); ++i)
     absl::SleepFor(absl::Microseconds(500));
