@@ -155,6 +155,7 @@ void ViewAsComplex(Gen& g) {
 
 const Family kFamily([] {
   const Semantics view_or_copy = {.may_copy = true};
+  const auto any = [](Gen& g) { SelfArg(g); };
   Define("view", kMovable, [](Gen& g) { NewSizesArg(g, "size", Viewable(g)); },
          {});
   Define("view_copy", kMovable,
@@ -170,7 +171,7 @@ const Family kFamily([] {
       [](Gen& g) { g.Input("other", PerhapsMiscounted(g, Reshapable(g))); },
       view_or_copy);
   Define("flatten.using_ints", kMovable, Flatten, view_or_copy);
-  Define("ravel", kMovable, [](Gen& g) { SelfArg(g); }, view_or_copy);
+  Define("ravel", kMovable, any, view_or_copy);
   Define("unflatten.int", kMovable, Unflatten, {});
   DefineView("squeeze", Squeezable);
   DefineView("squeeze.dim", [](Gen& g) { DimArg(g, "dim", Squeezable(g)); });
@@ -181,6 +182,9 @@ const Family kFamily([] {
   Define("broadcast_to", kMovable, Expand, {});
   Define("expand_as", kMovable, [](Gen& g) { g.Input("other", Expandable(g)); },
          {});
+  Define("real", kMovable, any, {.slicings = Pointwise});
+  Define("imag", kComplexes | kComplexHalf, any, {.slicings = Pointwise});
+  Define("conj", kAllDTypes, any, {.slicings = Pointwise});
   Define("view_as_real", kComplexes | kComplexHalf, ViewAsReal, {});
   Define("view_as_complex", kFloats - DTypes{DType::kBFloat16}, ViewAsComplex,
          {});

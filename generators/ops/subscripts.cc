@@ -132,11 +132,13 @@ Dims Subscripted(Gen& g, bool distinct) {
 void IndexPut(Gen& g) {
   const bool accumulate = g.Flip("accumulate");
   const Dims picked = Subscripted(g, /*distinct=*/!accumulate);
-  g.Input("values",
-          HasSizeOtherThanOne(picked) && g.Breaks(kPutSizes)
-              ? Unbroadcastable(g, picked)
-              : BroadcastFrom(g, "values", picked),
-          {.dtype = g.Breaks(kPutDType) ? OtherDType(g, "values") : g.dtype()});
+  // A single value is read as a number, whatever its dtype.
+  const Dims sizes = HasSizeOtherThanOne(picked) && g.Breaks(kPutSizes)
+                         ? Unbroadcastable(g, picked)
+                         : BroadcastFrom(g, "values", picked);
+  const bool mixed = Product(sizes) != 1 && g.Breaks(kPutDType);
+  g.Input("values", sizes,
+          {.dtype = mixed ? OtherDType(g, "values") : g.dtype()});
   g.Set("accumulate", accumulate);
 }
 
