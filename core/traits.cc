@@ -37,6 +37,14 @@ TraitValue SizeAt(const Tensor& tensor, int64_t dim, int64_t modulus = 0) {
   return Count(modulus == 0 ? size : size % modulus);
 }
 
+// How many lines run along "dim": the product of the other sizes.
+TraitValue Lines(const Source& s) {
+  const TraitValue length = SizeAt(s.t, s.c.Get<int64_t>("dim", kMaxRank));
+  const auto* size = std::get_if<double>(&length);
+  if (size == nullptr || *size == 0) return None();
+  return static_cast<double>(s.t.numel()) / *size;
+}
+
 // The real and imaginary parts of all values.
 std::vector<double> Parts(const Source& s) {
   std::vector<double> parts;
@@ -88,6 +96,7 @@ constexpr Field kTensorFields[] = {
   {"storage", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::storage); }},
   {"packing", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::packing); }},
   {"size[dim]", "sizes", [](const Source& s) { return SizeAt(s.t, s.c.Get<int64_t>("dim", kMaxRank)); }},
+  {"lines", "sizes", Lines},
   {"numel", "sizes", [](const Source& s) { return Count(s.t.numel()); }},
   {"rank", "sizes", [](const Source& s) { return Count(s.t.rank()); }},
   {"size[-1]", "sizes", [](const Source& s) { return SizeAt(s.t, -1); }},
