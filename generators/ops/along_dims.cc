@@ -30,8 +30,9 @@ Accuracy Composite(int degree, Terms terms, Magnitude magnitude = nullptr) {
 
 void Diff(Gen& g) {
   const Dims sizes = SelfArg(g, {.min_rank = 1});
-  g.Set("n", g.Breaks(kNegativeOrder) ? -1 : g.Int("n", 0, 3, 1));
   const int64_t dim = DimArg(g, "dim", std::ssize(sizes));
+  // Order 0 makes a copy, with no look at the dim.
+  g.Set("n", g.Breaks(kNegativeOrder) ? -1 : g.Int("n", !g.valid(), 3, 1));
   for (const char* end : {"prepend", "append"}) {
     if (g.Given(end, 0.3))
       g.Input(end, WithLength(sizes, dim, g.Int("extra", 0, 3, 1)));
@@ -60,6 +61,15 @@ void Glu(Gen& g) {
   int64_t& length = sizes[DimArg(g, "dim", std::ssize(sizes))];
   length = 2 * length + g.Breaks(kOddHalves);
   g.Input("self", sizes);
+}
+
+// The gate may underflow, and the first half scales what is lost.
+Formula GatedUnderflow(const ScaleInputs& in) {
+  const bool wide = in.roundoff < Info(DType::kFloat32).roundoff;
+  const double tiny = Info(wide ? DType::kFloat64 : DType::kFloat32).tiny;
+  const Formula first = Call(
+      "narrow", {Arg("self"), Arg("dim"), int64_t{0}, ReducedCount(in.c) / 2});
+  return Abs(first) * (tiny / in.roundoff);
 }
 
 // Sets "dim" and two tensors, which broadcast in all other dims.
@@ -144,7 +154,7 @@ Accuracy OfAreas(const std::string& op) {
 const Family kFamily([] {
   Define("diff", kAllDTypes, Diff, {.accuracy = OfDiff()});
   Define("glu", kFloats, Glu,
-         {.accuracy = Smooth(1), .slicings = Beside("dim")});
+         {.accuracy = Smooth(1, GatedUnderflow), .slicings = Beside("dim")});
   Define("linalg_cross", kNumbers, Cross,
          {.accuracy = Composite(
               2, [](const Case&) { return 2; },

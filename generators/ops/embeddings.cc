@@ -58,7 +58,7 @@ void EmbeddingRenorm(Gen& g) {
 
 // Where each bag starts among `count` indices. Bags may be empty.
 void OffsetsArg(Gen& g, int64_t count, bool include_last) {
-  Dims starts(g.Size("bags", 1, 64) + include_last, 0);
+  Dims starts(g.Size("bags", count > 0, 64) + include_last, 0);
   for (size_t i = 1; i < starts.size(); ++i)
     starts[i] = g.Int("offset", 0, count);
   std::ranges::sort(starts);
@@ -81,10 +81,11 @@ int64_t EmbeddingBag(Gen& g) {
   g.Set("indices", MakeIndices(g, "indices", {count}, rows));
   const bool include_last = g.Flip("include_last_offset");
   OffsetsArg(g, count, include_last);
-  g.BoolArg("scale_grad_by_freq", 0.15);
   const int64_t mode = g.Int("mode", kSum, kMax);
   g.Set("mode", g.Breaks(kBagMode) ? kMax + 1 : mode);
-  g.BoolArg("sparse", 0.15);
+  // The documentation rules these out for a maximum.
+  for (const char* option : {"scale_grad_by_freq", "sparse"})
+    g.Set(option, mode != kMax && g.Flip(option, 0.15));
   if (mode == kSum ? g.valid() && g.Given("per_sample_weights")
                    : g.Breaks(kWeightedMode)) {
     g.Input("per_sample_weights", {count + g.Breaks(kSampleWeightCount)});

@@ -170,7 +170,11 @@ void DefineSliceOperators() {
 void DefineElementOperators() {
   using enum Repeats;
   const Semantics of_index = {.slicings = Beside("dim", {"self", "index"})};
-  const Semantics of_src = Reducing(1, {"self", "index", "src"});
+  Semantics of_src = Reducing(1, {"self", "index", "src"});
+  // Backward is documented for no other sizes.
+  of_src.has_true_gradient = [](const Case& c) {
+    return c.tensor("src").sizes == c.tensor("index").sizes;
+  };
   Define(
       "gather", kAllDTypes,
       [](Gen& g) {
