@@ -7,7 +7,7 @@
 namespace opsieve {
 namespace {
 
-const Rule kFormatRank("memory_format_needs_other_rank", "RuntimeError",
+const Rule kFormatRank("copy_format_needs_other_rank", "RuntimeError",
                        "required rank [45] tensor to use channels_last");
 const Rule kFewRepeats("fewer_repeats_than_dims", "RuntimeError",
                        "can not be smaller than number of dimensions");
