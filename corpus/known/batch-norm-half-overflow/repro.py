@@ -1,0 +1,9 @@
+"""On non-contiguous float16 input, batch norm subtracts the mean in float16, and so
+overflows.
+"""
+
+import torch
+
+x = torch.tensor([[0, 0, 0], [6e4, -6e4, -6e4]], dtype=torch.float16).t()
+norm = torch.nn.BatchNorm1d(2, dtype=torch.float16)
+torch.testing.assert_close(norm(x), norm(x.contiguous()))
