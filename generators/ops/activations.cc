@@ -77,6 +77,17 @@ void Celu(Gen& g) {
   g.Set("alpha", g.Breaks(kZeroAlpha) ? 0 : NonZero(g, "alpha", 3));
 }
 
+// With a negative rate the exponential grows, and may overflow before alpha
+// scales it down.
+Formula GrowthScale(const ScaleInputs& in) {
+  const Formula negative = Call("clamp_max", {Arg("self"), 0.0});
+  const Formula exponent = in.c.Find("input_scale")
+                               ? negative * Arg("input_scale")
+                           : in.c.Find("alpha") ? negative / Arg("alpha")
+                                                : negative;
+  return Call("exp", {exponent}) * Call("gt.Scalar", {exponent, 80.0});
+}
+
 void Softplus(Gen& g) {
   Unary()(g);
   g.Set("beta", NonZero(g, "beta", 5));
@@ -119,8 +130,8 @@ const Family kFamily([] {
   DefineUnary({"hardswish"}, kFloats, gated);
   DefineUnary({"gelu"}, kFloats, gated, Gelu);
   DefineUnary({"hardsigmoid", "selu", "log_sigmoid"}, kFloats, Smooth());
-  DefineUnary({"elu"}, kFloats, Smooth(1), Elu);
-  DefineUnary({"celu"}, kFloats, Smooth(1), Celu);
+  DefineUnary({"elu"}, kFloats, Smooth(1, GrowthScale), Elu);
+  DefineUnary({"celu"}, kFloats, Smooth(1, GrowthScale), Celu);
   DefineUnary({"softplus"}, kFloats, Smooth(), Softplus);
   DefineUnary({"silu"}, kInexact, gated);
   DefineUnary({"mish"}, kFloats, gated);
