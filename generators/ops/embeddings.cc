@@ -51,7 +51,8 @@ void EmbeddingRenorm(Gen& g) {
   g.Set("indices",
         MakeIndices(g, "indices", g.Shape("indices", {.max_rank = 3}), rows));
   g.RealArg("max_norm", 0.1, 8, 1);
-  g.Set("norm_type", g.Flip("largest element", 0.1)
+  const bool has_elements = g.made().tensor("self").numel() > 0;
+  g.Set("norm_type", has_elements && g.Flip("largest element", 0.1)
                          ? INFINITY
                          : g.Real("norm_type", 0.5, 3, 2));
 }

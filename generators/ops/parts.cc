@@ -136,6 +136,12 @@ void DefineScatter(std::string_view name, Dims (*part)(Gen&),
                    Slicings slicings = nullptr) {
   const auto generate = [part](Gen& g) {
     Dims sizes = part(g);
+    // ATen copies the whole storage of self, which must fit the memory.
+    if (Tensor self = g.made().tensor("self");
+        Classify(self) == Layout::kHuge) {
+      ApplyLayout(Layout::kContiguous, 0, self);
+      g.Set("self", self);
+    }
     if (g.Breaks(kPartSizes)) sizes.push_back(2);
     g.Input("src", sizes);
   };
