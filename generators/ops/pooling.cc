@@ -116,7 +116,10 @@ std::vector<Invariant> IndicesSelectMaxima(int64_t dims, const Case& c) {
       Call("gather", {flat(Arg("self")), int64_t{-1}, indices});
   const Formula same = Call(
       "isclose", {selected, flat(Tested(0)), 0.0, 0.0, /*equal_nan=*/true});
+  // Backward adds to the element that an index names, even for an empty window.
+  const int64_t plane = Product(SpaceOf(c.tensor("self"), dims));
   return {
+      {"no index is past its plane", Call("lt.Scalar", {Tested(1), plane})},
       {"each index selects its maximum", Call("logical_or", {same, empty})}};
 }
 
