@@ -158,9 +158,9 @@ void ConvTranspose(int64_t dims, Gen& g) {
 double TermsOf(const Case& c) {
   const Tensor& weight = c.tensor("weight");
   const int64_t dims = weight.rank() - 2;
-  return SpaceOf(c.tensor("input"), dims + 1)[0] / c.Get<int64_t>("groups", 1) *
-             Product(SpaceOf(weight, dims)) +
-         1;
+  const int64_t channels =
+      SpaceOf(c.tensor("input"), dims + 1)[0] / c.Get<int64_t>("groups", 1);
+  return channels * Product(SpaceOf(weight, dims)) + 1;
 }
 
 std::vector<Slicing> BatchEntries(const Case& c) {

@@ -161,9 +161,10 @@ Dims SpaceOf(const Tensor& tensor, int64_t dims) {
 
 Slicings PerPlane(std::string name, int64_t dims) {
   return [name = std::move(name), dims](const Case& c) {
-    std::vector<Slicing> slicings;
-    for (int64_t d = 0; d < c.tensor(name).rank() - dims; ++d)
-      slicings.push_back({{{name, d}}, d});
+    std::vector<Slicing> slicings(
+        std::max<int64_t>(c.tensor(name).rank() - dims, 0));
+    for (int64_t d = 0; d < std::ssize(slicings); ++d)
+      slicings[d] = {{{name, d}}, d};
     return slicings;
   };
 }
