@@ -69,7 +69,7 @@ void Operands::AddTensor(std::string_view name, const Bounds& bounds,
   const Tier tier = sizes.empty() ? kZeroDim : kDimensioned;
   DType dtype = dtype_;
   if (!is_first && !others.empty() && g_.valid() &&
-      (g_.domain().named.contains(name) || g_.Flip("mixed dtypes", 0.15))) {
+      (g_.domain().named.contains(name) || g_.Flip("mixed dtypes", 0.08))) {
     dtype = g_.PickDType(name, Admissible(tier, others) | DTypes{dtype_});
   }
   g_.Input(name, sizes,

@@ -39,6 +39,12 @@ Accuracy SumOfLogGammas() {
       [](const Case& c) { return c.Get<int64_t>("p", 1); }));
 }
 
+// The result is at most 1, but comes from the exponential of a sum that holds
+// lgamma(self), which grows as self nears 0.
+Formula IncompleteGammaScale(const ScaleInputs&) {
+  return Abs(Call("log", {SizeOf("self")})) + 1.0;
+}
+
 const Family kFamily([] {
   const Unary positive = {.bounds = Mostly(kNonNegative)};
   DefineUnary({"erf", "special_erf", "erfc", "special_erfc"}, kOrdered,
@@ -59,11 +65,11 @@ const Family kFamily([] {
               Polygamma);
   DefineUnary({"mvlgamma", "special_multigammaln"}, kReals, SumOfLogGammas(),
               Mvlgamma);
-  DefineBinary({{"igamma", "special_gammainc", "igammac", "special_gammaincc"}},
-               kFloats,
-               Smooth(1, AtLeast(1), [](const Case&) { return kSeriesTerms; }),
-               {.left_bounds = Mostly(kNonNegative),
-                .right_bounds = Mostly(kNonNegative)});
+  DefineBinary(
+      {{"igamma", "special_gammainc", "igammac", "special_gammaincc"}}, kFloats,
+      Smooth(1, IncompleteGammaScale, [](const Case&) { return kSeriesTerms; }),
+      {.left_bounds = Mostly(kNonNegative),
+       .right_bounds = Mostly(kNonNegative)});
   DefineBinary({{"special_zeta"},
                 {"special_zeta.other_scalar"},
                 {"special_zeta.self_scalar"}},

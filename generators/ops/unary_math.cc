@@ -1,6 +1,7 @@
 // Elementary functions of one tensor. Integers give floats.
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "generators/ops/elementwise.h"
@@ -25,6 +26,12 @@ Formula LogitScale(const ScaleInputs& in) {
   return Call("ge.Scalar", {Arg("self"), 1 - 2 * eps}) / eps + 1.0;
 }
 
+// Rounding pi * self moves the sine by an amount that the division undoes. A
+// complex sine may also overflow before it is divided.
+Formula SincScale(const ScaleInputs&) {
+  return Abs(Result()) * SizeOf("self") * std::numbers::pi + 1.0;
+}
+
 const Family kFamily([] {
   DefineFunction({"sin", "cos", "tan", "sinh", "cosh", "tanh"});
   DefineFunction({"atan", "arctan", "asinh", "arcsinh"});
@@ -36,8 +43,8 @@ const Family kFamily([] {
                  Mostly(kNonNegative));
   DefineFunction({"log1p", "special_log1p"}, Mostly({-1, INFINITY}));
   DefineFunction({"sigmoid", "special_expit"});
-  // Rounding pi * self moves the sine by an amount that the division undoes.
-  DefineUnary({"sinc", "special_sinc"}, kAllDTypes, Smooth(1, AtLeast(1)));
+
+  DefineUnary({"sinc", "special_sinc"}, kAllDTypes, Smooth(1, SincScale));
   DefineUnary({"reciprocal", "square"}, kAllDTypes, Rounded());
   DefineUnary({"deg2rad", "rad2deg"}, kOrdered, Rounded(),
               Unary{.refusal = kNoComplex});
