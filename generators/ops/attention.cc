@@ -142,6 +142,7 @@ void EfficientAttention(Gen& g) {
 // logsumexp of the scores.
 Formula AttentionScale(const ScaleInputs& in) {
   if (in.output == 1) return LogSumExpScale(in);
+  if (in.c.tensor("value").numel() == 0) return 0.0;
   Formula scale = Call("amax", {Abs(Arg("value")), Dims{-2}, true});
   if (const Dims& query = in.c.tensor("query").sizes; query.size() > 2) {
     const int64_t heads = in.c.tensor("value").sizes.end()[-3];

@@ -1,4 +1,4 @@
-"""matmul of a batch and a vector refuses an out that it cannot flatten."""
+"""When matmul folds a batch into one matrix, it refuses an out that it cannot flatten."""
 
 import torch
 
