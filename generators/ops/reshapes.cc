@@ -116,7 +116,7 @@ void SqueezeDims(Gen& g) {
 
 // Sets "self", and returns sizes that it expands to.
 Dims Expandable(Gen& g) {
-  const Dims full = g.Shape("self");
+  Dims full = g.Shape("self");
   const Dims sizes = g.Input("self", BroadcastFrom(g, "self", full)).sizes;
   if (HasSizeOtherThanOne(sizes) && g.Breaks(kExpandSize))
     return Unbroadcastable(g, sizes);
