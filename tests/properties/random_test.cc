@@ -1,0 +1,70 @@
+// Random and unwritten results are judged by what they must satisfy, and not by
+// the reference's values.
+
+#include "gmock/gmock.h"
+#include "tests/support/run.h"
+
+namespace opsieve::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Kernel {
+  std::string name;
+  std::string like;
+  std::string complaint;  // What the report on a wrong one says.
+};
+
+Outputs Check(const Kernel& kernel) {
+  return CheckOp("random_ops", "random_ops::" + kernel.name,
+                 {"--like", "aten::" + kernel.like, "--dtype", "float32",
+                  "--cases", "3000"});
+}
+
+std::string NameOf(const testing::TestParamInfo<Kernel>& info) {
+  return info.param.name;
+}
+
+constexpr char kRandint[] = "randint(dtype=float32)";
+constexpr char kDropout[] = "native_dropout(train=True)";
+
+class OwnAlgorithm : public testing::TestWithParam<Kernel> {};
+
+TEST_P(OwnAlgorithm, Passes) {
+  const Outputs run = Check(GetParam());
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_LT(20 * run.summary["unsupported"].get<int>(), run.summary["cases"]);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Each, OwnAlgorithm,
+    testing::Values(Kernel{"rand", "rand"}, Kernel{"randint", kRandint},
+                    Kernel{"randn", "randn"}, Kernel{"dropout", kDropout},
+                    Kernel{"empty_strided", "empty_strided"}),
+    NameOf);
+
+class WrongDraw : public testing::TestWithParam<Kernel> {};
+
+TEST_P(WrongDraw, IsFound) {
+  const Outputs run = Check(GetParam());
+  ASSERT_FALSE(run.New().empty()) << run.out << run.err;
+  EXPECT_THAT(run.ReportOf(run.New()[0]), HasSubstr(GetParam().complaint));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Each, WrongDraw,
+    testing::Values(
+        Kernel{"rand_skewed", "rand", "uniformly distributed"},
+        Kernel{"rand_unseeded", "rand", "two seeds gave the same result"},
+        Kernel{"randint_inclusive", kRandint, "in the half-open range"},
+        Kernel{"randn_shifted", "randn", "normally distributed"},
+        Kernel{"randn_wide", "randn", "normally distributed"},
+        Kernel{"dropout_too_rare", kDropout,
+               "as frequent as their probability"},
+        Kernel{"dropout_unscaled", kDropout, "input * mask / (1 - p)"},
+        Kernel{"empty_contiguous", "empty_strided", "has strides"},
+        Kernel{"empty_oversized", "empty_strided", "bytes where"}),
+    NameOf);
+
+}  // namespace
+}  // namespace opsieve::test
