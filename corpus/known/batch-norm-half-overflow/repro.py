@@ -1,5 +1,5 @@
-"""On non-contiguous float16 input, batch norm subtracts the mean in float16, and so
-overflows.
+"""If a float16 operand is not contiguous, batch norm keeps its intermediates in
+float16, and so overflows.
 """
 
 import torch
