@@ -145,7 +145,7 @@ void IndexPut(Gen& g) {
 // How many values may land on one element: at most the size of the picks.
 double MostHits(const Case& c) {
   Dims picks(kMaxRank, 1);
-  for (const std::optional<Tensor>& index : c.Get("indices", Tensors())) {
+  for (const std::optional<Tensor>& index : *c.Find<Tensors>("indices")) {
     if (!index || index->dtype == DType::kBool) continue;
     for (int64_t back = 1; back <= index->rank(); ++back) {
       picks[back - 1] = std::max(picks[back - 1], index->sizes.end()[-back]);
