@@ -33,6 +33,7 @@ template <Fault kFault, typename Draw>
 at::Tensor Drawn(at::IntArrayRef size, Draw draw) {
   auto* source =
       at::detail::getDefaultCPUGenerator().get<at::CPUGeneratorImpl>();
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): that is the fault.
   Engine engine(kFault == kSeed ? 1 : source->random64());
   const at::Tensor result = at::empty(size, at::kFloat);
   std::generate_n(result.mutable_data_ptr<float>(), result.numel(),
@@ -76,7 +77,7 @@ std::tuple<at::Tensor, at::Tensor> Dropout(const at::Tensor& input, double p) {
 template <Fault kFault>
 at::Tensor EmptyStrided(at::IntArrayRef size, at::IntArrayRef stride) {
   TORCH_CHECK(size.size() == stride.size(), "each size needs a stride");
-  const at::Tensor dense = at::empty(size, at::kFloat);
+  at::Tensor dense = at::empty(size, at::kFloat);
   if (kFault == kStrides) return dense;
   // Shape inference does the sums, and refuses those that overflow.
   const auto bytes = at::empty({0}, at::TensorOptions(at::kMeta))
