@@ -70,8 +70,7 @@ std::vector<Number> ValuesOf(const Case& c, std::string_view name,
   return {c.Get(name, fallback)};
 }
 
-std::vector<Invariant> IsUniform(const Sample& sample, double low,
-                                 double high) {
+std::vector<Invariant> IsUniform(const Draws& sample, double low, double high) {
   const auto& [x, count, dtype] = sample;
   const auto rounded = [&](double bound) {
     return AsDouble(Cast(bound, sample.dtype));
@@ -93,7 +92,7 @@ std::vector<Invariant> IsUniform(const Sample& sample, double low,
   return invariants;
 }
 
-std::vector<Invariant> IsUniformInteger(const Sample& sample, int64_t low,
+std::vector<Invariant> IsUniformInteger(const Draws& sample, int64_t low,
                                         int64_t high) {
   const Formula x = As(DType::kInt64, sample.values);
   std::vector<Invariant> invariants = {
@@ -110,7 +109,7 @@ std::vector<Invariant> IsUniformInteger(const Sample& sample, int64_t low,
   return invariants;
 }
 
-std::vector<Invariant> IsNormal(const Sample& sample, const Formula& mean,
+std::vector<Invariant> IsNormal(const Draws& sample, const Formula& mean,
                                 const Formula& deviation) {
   const auto& [x, count, dtype] = sample;
   const Formula grid =
@@ -130,7 +129,7 @@ std::vector<Invariant> IsNormal(const Sample& sample, const Formula& mean,
   return invariants;
 }
 
-std::vector<Invariant> IsBernoulli(const Sample& sample, const Formula& p) {
+std::vector<Invariant> IsBernoulli(const Draws& sample, const Formula& p) {
   const Formula x = As(DType::kFloat64, sample.values);
   const Formula surprise = x - p;
   std::vector<Invariant> invariants = {

@@ -25,20 +25,20 @@ std::vector<Number> ValuesOf(const Case& c, std::string_view name,
                              double fallback);
 
 // Independent real numbers.
-struct Sample {
+struct Draws {
   Formula values;
   int64_t count;
   DType dtype;  // What they were rounded to.
 };
 
 // In [low, high).
-std::vector<Invariant> IsUniform(const Sample& sample, double low, double high);
-std::vector<Invariant> IsUniformInteger(const Sample& sample, int64_t low,
+std::vector<Invariant> IsUniform(const Draws& sample, double low, double high);
+std::vector<Invariant> IsUniformInteger(const Draws& sample, int64_t low,
                                         int64_t high);
 // The parameters broadcast to the sample.
-std::vector<Invariant> IsNormal(const Sample& sample, const Formula& mean,
+std::vector<Invariant> IsNormal(const Draws& sample, const Formula& mean,
                                 const Formula& deviation);
-std::vector<Invariant> IsBernoulli(const Sample& sample, const Formula& p);
+std::vector<Invariant> IsBernoulli(const Draws& sample, const Formula& p);
 
 }  // namespace opsieve
 

@@ -32,7 +32,7 @@ Formula Parts(const Formula& x, DType dtype) {
   return IsComplex(dtype) ? Call("view_as_real", {x}) : x;
 }
 
-Sample Drawn(const Case& c) {
+Draws Drawn(const Case& c) {
   const DType dtype = RequestedDType(c);
   return {Parts(Tested(), dtype),
           Product(RequestedSizes(c)) * (IsComplex(dtype) ? 2 : 1),
