@@ -106,8 +106,12 @@ std::optional<TorchOperator> LookUp(std::string_view op) {
       absl::StrSplit(op, absl::MaxSplits('.', 1));
   if (const auto handle =
           c10::Dispatcher::singleton().findSchema({name.first, name.second})) {
+    Schema schema = Convert(handle->schema());
+    schema.has_autograd_kernel =
+        handle->hasKernelForDispatchKey(c10::DispatchKey::Autograd) ||
+        handle->hasKernelForDispatchKey(c10::DispatchKey::AutogradCPU);
     return TorchOperator{
-        Convert(handle->schema()),
+        std::move(schema),
         [handle](torch::jit::Stack& stack) { handle->callBoxed(stack); },
         handle->hasComputedKernelForDispatchKey(c10::DispatchKey::CPU),
         handle->hasTag(at::Tag::nondeterministic_seeded)};

@@ -64,6 +64,8 @@ struct Schema {
   size_t result_count = 0;
   // The parameter that the results are views of, if any.
   std::string viewed;
+  // It has a kernel for autograd, as a custom operator with a backward does.
+  bool has_autograd_kernel = false;
 };
 
 // Null if no such operator is registered. The result lives for good.

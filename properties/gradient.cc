@@ -196,7 +196,7 @@ std::optional<Failure> CheckGradient(Trial& trial) {
         trial.Fail(Property::kGradient, Symptom::kValues,
                    absl::StrCat("the gradient of ", name,
                                 " differs from finite differences"));
-    failure.run = {c, kBackward};
+    failure.run = {trial.TestedCall(c), kBackward};
     failure.expected = check.Cotangents(c.out);
     failure.output = output - 1;
     failure.mismatches = {

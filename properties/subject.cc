@@ -25,8 +25,8 @@ std::string WhyNot(Property property, const Subject& subject) {
   if (property == kAliasing && subject.form() != Form::kFunctional)
     return "it writes into its arguments";
   if (property != kGradient) return "";
-  if (!subject.is_libtorch())
-    return "a custom operator need not have a backward";
+  if (!subject.is_libtorch() && !FindSchema(subject.op)->has_autograd_kernel)
+    return "it has no backward";
   return semantics.entropy ? "it is random" : semantics.no_gradient;
 }
 

@@ -6,9 +6,15 @@ foreach(source IN LISTS op_sources)
   cmake_path(GET source STEM name)
   add_library(${name} MODULE ${source})
   target_link_libraries(${name} PRIVATE LibTorch::LibTorch)
+  # Builds much faster, and they need no more.
+  target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   list(APPEND op_libraries ${name})
 endforeach()
+
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  target_compile_options(maze PRIVATE -fsanitize=fuzzer-no-link)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(test_support STATIC ${support_sources})
@@ -43,3 +49,16 @@ opsieve_test(generators 2)
 opsieve_test(properties 2)
 opsieve_test(engine 1)
 opsieve_test(cli 4)
+
+# The parsers, built again with coverage and sanitizers.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_executable(parsers_fuzzer fuzz/parsers_fuzzer.cc $<TARGET_PROPERTY:opsieve_core,SOURCES>)
+  target_include_directories(parsers_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(parsers_fuzzer PRIVATE $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES>)
+  set(fuzzing -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(parsers_fuzzer PRIVATE ${fuzzing} -O0)
+  target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/parsers_corpus)
+  add_test(NAME parsers COMMAND parsers_fuzzer -seed=1 -runs=15000 -verbosity=0
+    ${CMAKE_CURRENT_BINARY_DIR}/parsers_corpus ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds)
+endif()

@@ -1,0 +1,141 @@
+// The contract of each command.
+
+#include "absl/strings/str_replace.h"
+#include "gmock/gmock.h"
+#include "tests/support/run.h"
+
+namespace opsieve::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Without what depends on the clock.
+Json Timeless(Json summary) {
+  summary.erase("seconds");
+  for (Json& op : summary["ops"]) op.erase("seconds");
+  return summary;
+}
+
+int CountFiles(const Path& folder) {
+  return std::ranges::count_if(
+      std::filesystem::recursive_directory_iterator(folder),
+      [](const auto& entry) { return entry.is_regular_file(); });
+}
+
+TEST(Check, TheSameSeedGivesTheSameResultWithAnyNumberOfJobs) {
+  const Words check = {"check",          "--load",  Library("buggy"), "--op",
+                       "buggy::[_emn]*", "--cases", "1500",           "--seed"};
+  const Outputs one = OpsieveWithOut(check + Words{"5", "--jobs", "1"});
+  const Outputs three = OpsieveWithOut(check + Words{"5", "--jobs", "3"});
+  ASSERT_EQ(one.New().size(), 4) << one.out;
+  EXPECT_EQ(Timeless(one.summary), Timeless(three.summary));
+  for (const Json& finding : one.New()) {
+    EXPECT_EQ(ReadFile(one.FolderOf(finding) / "case.json"),
+              ReadFile(three.FolderOf(finding) / "case.json"));
+  }
+  EXPECT_NE(Timeless(one.summary),
+            Timeless(OpsieveWithOut(check + Words{"6"}).summary));
+}
+
+TEST(Check, TheBundledShadersAreCleanUnderTheValidationLayer) {
+  const Outputs run = OpsieveWithOut({"check", "--validate", "--cases", "300"});
+  EXPECT_EQ(run.status, 0) << run.out;
+  EXPECT_THAT(run.out, testing::ContainsRegex("operators on vulkan \\(.+\\)"));
+  for (const Json& op : run.summary["ops"]) {
+    EXPECT_EQ(op["cases"], 300);
+    EXPECT_GE(100 * op["accepted"].get<int>(),
+              99 * op["meant_valid"].get<int>())
+        << op;
+    EXPECT_LT(op["unsupported"], 60) << op;
+  }
+}
+
+TEST(Check, ShardsSplitTheOperators) {
+  const auto count = [](const Words& more) {
+    return ParseJson(Opsieve(Words{"list", "--json"} + more).out)->size();
+  };
+  EXPECT_EQ(count({"--shard", "1/2"}) + count({"--shard", "2/2"}), count({}));
+}
+
+TEST(Fuzz, LeavesACorpusThatReplays) {
+  const Outputs run = OpsieveWithOut(
+      {"fuzz", "--op", "aten::mm", "--op", "aten::neg", "--time", "3s"});
+  EXPECT_EQ(run.status, 0) << run.out;
+  const int files = CountFiles(run.folder / "corpus/vulkan/aten.mm");
+  EXPECT_GT(files, 10);
+  const Outputs replayed =
+      OpsieveWithOut({"replay", run.folder, "--op", "aten::mm"});
+  EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
+  EXPECT_EQ(replayed.summary["cases"], files);
+}
+
+TEST(Fuzz, IsSteeredByAKernelsOwnCoverage) {
+#ifndef __clang__
+  GTEST_SKIP() << "only clang instruments for libFuzzer";
+#endif
+  const auto corpus_size = [](const char* op) {
+    const Outputs run = OpsieveWithOut(
+        {"fuzz", "--load", Library("maze"), "--op", op, "--like", "aten::neg",
+         "--time", "3s", "--dtype", "float32", "--layout", "contiguous",
+         "--domain", "rank=1, size=16..47"});
+    EXPECT_EQ(run.status, 0) << run.out;
+    return CountFiles(run.folder / "corpus");
+  };
+  // Only its own counters tell the 32 sizes apart, each of which takes a
+  // branch.
+  EXPECT_GE(corpus_size("maze::branchy"), 32);
+  EXPECT_LT(corpus_size("maze::straight"), 32);
+}
+
+TEST(Fuzz, StopsOnInterruptAndKeepsWhatItFound) {
+  const Path out = NewFolder();
+  const Ran ran = test::Run(
+      {"sh", "-c",
+       R"("$0" fuzz --load "$1" --op buggy::neg --time 1h --out "$2" & )"
+       R"(until ls "$2"/findings/*/report.txt; do sleep 0.1; done; kill -INT $!; wait $!)",
+       OpsieveBinary(), Library("buggy"), out});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, HasSubstr("Interrupted after"));
+  const Json summary =
+      ParseJson(ReadFile(out / "summary.json").value()).value();
+  EXPECT_EQ(summary["findings"].size(), 1);
+  EXPECT_GT(summary["cases"], 0);
+}
+
+TEST(Gen, PrintsWhatCheckRunsAndReplayReads) {
+  const Words selection = {
+      "--backend",     "cpu",     "--op", "aten::amax", "--op",
+      "aten::add.out", "--cases", "300",  "--seed",     "3"};
+  const Ran printed = Opsieve(Words{"gen"} + selection);
+  EXPECT_EQ(std::ranges::count(printed.out, '\n'), 600);
+  EXPECT_EQ(Opsieve(Words{"gen"} + selection).out, printed.out);
+  const Outputs replayed =
+      OpsieveWithOut({"replay", NewFile("cases.jsonl", printed.out)});
+  EXPECT_EQ(
+      Timeless(replayed.summary)["ops"],
+      Timeless(OpsieveWithOut(Words{"check"} + selection).summary)["ops"]);
+}
+
+TEST(Replay, ReadsFilesAsPeopleSaveThem) {
+  const std::string lines =
+      Opsieve({"gen", "--op", "aten::neg", "--cases", "3"}).out;
+  const std::string saved =
+      "\xEF\xBB\xBF\r\n" + absl::StrReplaceAll(lines, {{"\n", "\r\n\r\n"}});
+  EXPECT_EQ(OpsieveWithOut({"replay", NewFile("cases.jsonl", saved)})
+                .summary["cases"],
+            3);
+}
+
+TEST(List, SaysWhatIsLeftOutAndWhy) {
+  const Json listed =
+      ParseJson(Opsieve({"list", "--json", "--op", "aten::mm"}).out).value()[0];
+  EXPECT_EQ(listed["op"], "aten::mm");
+  EXPECT_EQ(listed["dtypes"], Json({"float32", "float16"}));
+  EXPECT_THAT(listed["properties"], testing::Contains("agreement"));
+  EXPECT_EQ(listed["left_out"]["float64"], "the back end does not take it");
+  EXPECT_THAT(Opsieve({"list", "--op", "aten::mm"}).out,
+              HasSubstr("gradient: the back end has no views and no autograd"));
+}
+
+}  // namespace
+}  // namespace opsieve::test
