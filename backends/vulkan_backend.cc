@@ -165,8 +165,8 @@ Outcome Failed(const absl::Status& status) {
 
 class VulkanBackend : public Backend {
  public:
-  explicit VulkanBackend(std::unique_ptr<vk::Device> device)
-      : device_(std::move(device)) {}
+  VulkanBackend(vk::DeviceOptions options, std::unique_ptr<vk::Device> device)
+      : options_(std::move(options)), device_(std::move(device)) {}
 
   std::string Description() const override { return device_->name(); }
 
@@ -177,6 +177,11 @@ class VulkanBackend : public Backend {
     device_->set_poison({options.poison.input, options.poison.output});
     Arguments arguments(*device_, call);
     absl::StatusOr<vk::Result> result = Kernels().at(call.op)(arguments);
+    if (absl::IsUnavailable(result.status())) {
+      // A lost device would fail every later case too.
+      if (auto fresh = vk::Device::Create(options_); fresh.ok())
+        device_ = *std::move(fresh);
+    }
     if (!result.ok()) return Failed(result.status());
     const Dims sizes(result->sizes.begin(), result->sizes.end());
     const auto bytes =
@@ -187,14 +192,15 @@ class VulkanBackend : public Backend {
   }
 
  private:
+  vk::DeviceOptions options_;
   std::unique_ptr<vk::Device> device_;
 };
 
 absl::StatusOr<std::unique_ptr<Backend>> Start(const BackendOptions& options) {
-  OPSIEVE_ASSIGN_OR_RETURN(
-      auto device,
-      vk::Device::Create({options.device, options.validate, options.on_setup}));
-  return std::make_unique<VulkanBackend>(std::move(device));
+  const vk::DeviceOptions own = {options.device, options.validate,
+                                 options.on_setup};
+  OPSIEVE_ASSIGN_OR_RETURN(auto device, vk::Device::Create(own));
+  return std::make_unique<VulkanBackend>(own, std::move(device));
 }
 
 }  // namespace

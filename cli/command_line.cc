@@ -42,7 +42,10 @@ void AddDuration(CLI::App& app, const std::string& flag,
 
 void AddList(CLI::App& app, const char* flag, std::vector<std::string>& list,
              const char* type, const char* help) {
-  app.add_option(flag, list, help)->type_name(type)->allow_extra_args(false);
+  app.add_option(flag, list, help)
+      ->type_name(type)
+      ->allow_extra_args(false)
+      ->take_all();
 }
 
 void AddSelection(CLI::App& command, Selection& selection) {
@@ -136,6 +139,7 @@ int Main(int argc, char** argv) {
                "opsieve");
   app.set_version_flag("--version", OPSIEVE_VERSION);
   app.require_subcommand(0, 1);
+  app.option_defaults()->take_last();
   const auto command = [&](const char* name, const char* help, auto* function,
                            bool runs) -> CLI::App& {
     CLI::App& sub =
@@ -159,7 +163,8 @@ int Main(int argc, char** argv) {
   command("replay", "Run stored cases", Replay, true)
       .add_option("PATH", request.paths,
                   "Case files, fuzzer inputs, or folders of either")
-      ->required();
+      ->required()
+      ->take_all();
   command("minimize", "Shrink a failing case to a finding folder", Minimize,
           true)
       .add_option("PATH", request.paths, "A case file or a fuzzer input")

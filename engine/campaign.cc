@@ -247,7 +247,14 @@ absl::Status Campaign::Conclude(RunningTriage& triage) {
   job.incidents.pop_front();
   job.in_triage = false;
   if (!triage.diagnosis) {
-    job.patience = std::min(2 * job.patience, options_.timeout);
+    // It was only slow. Running it again keeps the counts the same on any
+    // machine.
+    if (job.patience < options_.timeout) {
+      --job.cursor;
+      --job.tally.cases;
+    }
+    job.patience = std::min(2 * std::max(job.patience, Now() - triage.start),
+                            options_.timeout);
     return absl::OkStatus();
   }
   const Entry& entry = ledger_.Add(*job.unit, *std::move(triage.diagnosis));

@@ -59,6 +59,7 @@ class Campaign {
     RunningTriage(Job& job, Campaign& campaign);
 
     Job& job;
+    absl::Duration start = Now();
     std::optional<Diagnosis> diagnosis;
     Process process;
   };

@@ -1,6 +1,7 @@
 #include "engine/investigate.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/case_text.h"
@@ -11,9 +12,18 @@
 namespace opsieve {
 namespace {
 
-// Past these, a minimal case's sizes are no accident.
-constexpr int64_t kOrdinarySize = 4;
-constexpr int64_t kOrdinaryNumel = 32;
+// Equal sizes stay equal, so that the case may stay valid.
+Case WithOrdinarySizes(Case c, bool (*is_odd)(int64_t size)) {
+  constexpr int64_t kOrdinary = 2;
+  std::map<int64_t, Axis> by_size;
+  for (const Axis& axis : AxesOf(c)) {
+    if (is_odd(axis.size) &&
+        axis.members.size() > by_size[axis.size].members.size())
+      by_size[axis.size] = axis;
+  }
+  for (const auto& [size, axis] : by_size) c = Resized(c, axis, 0, kOrdinary);
+  return c;
+}
 
 // Distinct, moderate values. Shrinking leaves zeros, which hide most faults.
 Case WithOrdinaryValues(Case c, Regime regime) {
@@ -99,13 +109,12 @@ class Investigation {
     cures("dtype", Retyped(centre, DType::kFloat32), Origin::kRiskyEdit);
     if (!minimal_.expect.cause.empty())
       causes_.insert("bad " + minimal_.expect.cause);
-    for (const Tensor* tensor : minimal_.tensors()) {
-      const auto is_long = [](int64_t size) { return size > kOrdinarySize; };
-      if (tensor->numel() == 0) causes_.insert("empty");
-      if (tensor->numel() > kOrdinaryNumel ||
-          std::ranges::any_of(tensor->sizes, is_long))
-        causes_.insert("size");
-    }
+    cures("empty",
+          WithOrdinarySizes(centre, [](int64_t size) { return size == 0; }),
+          Origin::kRiskyEdit);
+    cures("size",
+          WithOrdinarySizes(centre, [](int64_t size) { return size > 4; }),
+          Origin::kRiskyEdit);
     return centre;
   }
 

@@ -44,14 +44,12 @@ void Prober::Serve(Workbench& child) const {
     if (const absl::StatusOr<Case> c = Read((*request)["case"], ReadCase);
         c.ok()) {
       announce = (*request)["announce"];
-      child.slot.phase = Phase::kInCase;
       verdict.unsupported = (*request)["vet"]
                                 ? ReferenceObjection(subject_, child.bench, *c)
                                 : "";
       if (verdict.unsupported.empty()) {
-        verdict = child.Judge(subject_, *c, /*thorough=*/true);
+        verdict = Judge(subject_, child.bench, *c, /*thorough=*/true);
       }
-      child.slot.phase = Phase::kBetweenCases;
     }
     child.channel.Send({{"verdict", VerdictToJson(verdict)}});
   }

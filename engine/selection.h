@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/choices.h"
-#include "generators/gen.h"
+#include "generators/target.h"
 #include "properties/subject.h"
 
 namespace opsieve {

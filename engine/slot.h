@@ -23,9 +23,8 @@ struct CrashRecord {
 
 enum class Phase : uint8_t {
   kStarting,
-  kSettingUp,  // In a case, but compiling or the like.
-  kBetweenCases,
-  kInCase,
+  kOwnWork,  // Generating, judging, or compiling a pipeline.
+  kInCall,
   kFinished,  // Leaving of its own accord.
 };
 
@@ -35,7 +34,9 @@ struct Slot {
 
   std::atomic<Phase> phase = Phase::kStarting;
   std::atomic<uint64_t> calls = 0;  // The worker's pulse.
+                                    // Of the latest call.
   Stage stage = Stage::kTested;
+  int64_t elements = 0;
   CrashRecord crash;
 
   // How many of its operator's cases have been started or passed over.

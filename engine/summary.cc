@@ -109,6 +109,9 @@ Json Summary::ToJson() const {
     if (entry.hits > 0) json["findings"].push_back(EntryToJson(entry));
     if (entry.stale) json["stale"].push_back(entry.finding().id);
   }
+  // Which is found first depends on timing.
+  std::ranges::stable_sort(json["findings"].get_ref<Json::array_t&>(), {},
+                           [](const Json& finding) { return finding["id"]; });
   return json;
 }
 

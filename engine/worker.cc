@@ -44,8 +44,8 @@ Verdict Worker::Check(const Case& c, bool thorough) {
   const uint64_t period = c.expect.kind == Expect::kResult
                               ? kCasesPerThoroughOne
                               : kCasesPerThoroughOne / 4;
-  Verdict verdict = workbench_.Judge(
-      unit_.subject, c, thorough || Mix(shared.cursor) % period == 0);
+  Verdict verdict = Judge(unit_.subject, workbench_.bench, c,
+                          thorough || Mix(shared.cursor) % period == 0);
   shared.tally.Add(c, verdict);
   if (!verdict.failure) return verdict;
   const Failure& failure = *verdict.failure;

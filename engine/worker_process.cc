@@ -12,7 +12,6 @@
 #include "absl/log/absl_check.h"
 #include "absl/time/clock.h"
 #include "engine/postmortem.h"
-#include "properties/judge.h"
 
 namespace opsieve {
 namespace {
@@ -21,6 +20,9 @@ namespace {
 constexpr absl::Duration kSetupPatience = absl::Minutes(2);
 // The allocator limits tensors. This catches std::vector and the like.
 constexpr int64_t kMaxResidentBytes = int64_t{4} << 30;
+// What building and judging a large case takes is not held against the kernel.
+constexpr int64_t kBytesPerElement = 256;
+constexpr absl::Duration kTimePerElement = absl::Nanoseconds(200);
 constexpr off_t kLogBytesKept = 16384;
 
 absl::Duration CpuTime(pid_t pid) {
@@ -58,14 +60,6 @@ std::string LastLine(std::string_view log) {
 
 }  // namespace
 
-Verdict Workbench::Judge(const Subject& subject, const Case& c,
-                         bool thorough) const {
-  slot.phase.store(Phase::kInCase, std::memory_order_relaxed);
-  Verdict verdict = opsieve::Judge(subject, bench, c, thorough);
-  slot.phase.store(Phase::kBetweenCases, std::memory_order_relaxed);
-  return verdict;
-}
-
 void Workbench::Leave() const {
   slot.phase = Phase::kFinished;
   _exit(0);
@@ -89,20 +83,27 @@ WorkerProcess::WorkerProcess(const BackendInfo& backend,
     RecordCrashesIn(slot.crash);
     BackendOptions own = options;
     own.on_setup = [&](bool begins) {
-      slot.phase = begins ? Phase::kSettingUp : Phase::kInCase;
+      slot.phase = begins ? Phase::kOwnWork : Phase::kInCall;
     };
     const std::unique_ptr<Backend> tested =
         backend.name == kReferenceBackend ? nullptr : StartOrExit(backend, own);
     const auto on_call = [&](const PendingCall& pending) {
       slot.stage = pending.stage;
+      slot.elements = 0;
+      for (const Tensor* tensor : pending.call.tensors())
+        slot.elements += tensor->numel();
+      slot.phase.store(Phase::kInCall, std::memory_order_relaxed);
       slot.calls.store(slot.calls.load(std::memory_order_relaxed) + 1,
                        std::memory_order_relaxed);
     };
-    Workbench workbench = {
-        {tested ? tested.get() : reference.get(), reference.get(), on_call},
-        slot,
-        channel};
-    slot.phase = Phase::kBetweenCases;
+    const auto on_return = [&] {
+      slot.phase.store(Phase::kOwnWork, std::memory_order_relaxed);
+    };
+    Workbench workbench = {{tested ? tested.get() : reference.get(),
+                            reference.get(), on_call, on_return},
+                           slot,
+                           channel};
+    slot.phase = Phase::kOwnWork;
     body(workbench);
     workbench.Leave();
   });
@@ -147,18 +148,20 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
   }
   const absl::Duration waited = Now() - pulse_time_;
   if (waited < absl::Milliseconds(10)) return std::nullopt;
-  if (ResidentBytes(pid) > kMaxResidentBytes) {
+  if (ResidentBytes(pid) >
+      kMaxResidentBytes + slot_->elements * kBytesPerElement) {
     process_->Kill();
     return Failure{
         .symptom = Symptom::kOutOfMemory,
         .message = absl::StrCat("used more than ", kMaxResidentBytes >> 30,
                                 " GiB of memory")};
   }
-  if (pulse.second != Phase::kInCase || slot_->crash.signal != 0)
+  if (pulse.second != Phase::kInCall || slot_->crash.signal != 0)
     patience = std::max(patience, kSetupPatience);
+  const absl::Duration allowed = patience + slot_->elements * kTimePerElement;
   // A worker that waits for a core on a busy machine does not hang.
-  if (waited < patience ||
-      (CpuTime(pid) - pulse_cpu_ < patience / 2 && !IsAsleep(pid)))
+  if (waited < allowed ||
+      (CpuTime(pid) - pulse_cpu_ < allowed / 2 && !IsAsleep(pid)))
     return std::nullopt;
   // Nor does one that is still filling the memory, only slowly.
   if (ResidentBytes(pid) > kMaxResidentBytes / 8) {

@@ -17,8 +17,6 @@ namespace opsieve {
 
 // What the child has to work with.
 struct Workbench {
-  // Judges a case, and shows in the slot that one is running.
-  Verdict Judge(const Subject& subject, const Case& c, bool thorough) const;
   // Ends the process in a way that the parent takes for no crash.
   [[noreturn]] void Leave() const;
 

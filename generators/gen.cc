@@ -5,6 +5,7 @@
 
 #include "core/case_text.h"
 #include "generators/extreme.h"
+#include "generators/tensors.h"
 
 namespace opsieve {
 namespace {

@@ -16,7 +16,7 @@
 #include "generators/operator.h"
 #include "generators/rule.h"
 #include "generators/sizes.h"
-#include "generators/tensors.h"
+#include "generators/target.h"
 
 namespace opsieve {
 
@@ -37,19 +37,6 @@ struct TensorSpec {
   // The layouts that the operator's documentation allows. Empty for all.
   Layouts layouts;
 };
-
-// What cases are made for.
-struct Target {
-  const Operator* op = nullptr;
-  Domain domain;
-  Form form = Form::kFunctional;
-  bool is_libtorch = true;  // LibTorch's own limits apply.
-  Bits bits = Bits::kAll;
-};
-
-// The case has no operator name yet. Null if these choices cannot meet the
-// domain.
-std::optional<Case> Generate(const Target& target, Choices& choices);
 
 class Gen {
  public:

@@ -8,15 +8,9 @@
 
 #include "core/choices.h"
 #include "core/domain.h"
+#include "generators/target.h"
 
 namespace opsieve {
-
-// The disguises that values may have.
-enum class Bits : uint8_t {
-  kNone,
-  kConj,  // What ordinary PyTorch code makes.
-  kAll,   // Neg views and odd bools too.
-};
 
 // Contiguous if nothing is allowed.
 Layout DrawLayout(Layouts allowed, Choices& choices);

@@ -92,6 +92,7 @@ Outcome Trial::Call(const PendingCall& pending) {
   Backend& backend =
       pending.stage == Stage::kReference ? *bench_.reference : *bench_.tested;
   Outcome outcome = backend.Run(pending.call, pending.options);
+  if (bench_.on_return) bench_.on_return();
   if (incident_) return outcome;
   if (outcome.damage && subject_.properties.contains(Property::kMemory)) {
     incident_ = {.property = Property::kMemory,

@@ -31,6 +31,7 @@ struct Bench {
   Backend* reference = nullptr;
   // Hears of each call before it is made, in case it never returns.
   std::function<void(const PendingCall&)> on_call;
+  std::function<void()> on_return;
   // Whether a derived case is known to cost a worker. May be null.
   std::function<bool(const Case&)> is_fatal;
 };

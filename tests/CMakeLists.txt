@@ -1,17 +1,19 @@
 find_package(GTest CONFIG REQUIRED)
 
+# Test code spends its time in opsieve, and builds much faster this way.
+add_compile_options(-O0)
+
 # Each file of ops/ is a TORCH_LIBRARY of its own, as a user's would be.
 file(GLOB op_sources CONFIGURE_DEPENDS ops/*.cc)
 foreach(source IN LISTS op_sources)
   cmake_path(GET source STEM name)
   add_library(${name} MODULE ${source})
   target_link_libraries(${name} PRIVATE LibTorch::LibTorch)
-  # Builds much faster, and they need no more.
-  target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   list(APPEND op_libraries ${name})
 endforeach()
 
+target_compile_options(rounding PRIVATE -O1)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   target_compile_options(maze PRIVATE -fsanitize=fuzzer-no-link)
 endif()
@@ -56,7 +58,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   target_include_directories(parsers_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(parsers_fuzzer PRIVATE $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES>)
   set(fuzzing -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(parsers_fuzzer PRIVATE ${fuzzing} -O0)
+  target_compile_options(parsers_fuzzer PRIVATE ${fuzzing})
   target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/parsers_corpus)
   add_test(NAME parsers COMMAND parsers_fuzzer -seed=1 -runs=15000 -verbosity=0

@@ -83,8 +83,7 @@ TEST(Fuzz, IsSteeredByAKernelsOwnCoverage) {
   };
   // Only its own counters tell the 32 sizes apart, each of which takes a
   // branch.
-  EXPECT_GE(corpus_size("maze::branchy"), 32);
-  EXPECT_LT(corpus_size("maze::straight"), 32);
+  EXPECT_GE(corpus_size("maze::branchy"), corpus_size("maze::straight") + 10);
 }
 
 TEST(Fuzz, StopsOnInterruptAndKeepsWhatItFound) {

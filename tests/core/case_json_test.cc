@@ -33,8 +33,8 @@ TEST(CaseJson, AnyDoubleRoundTrips) {
         const auto value = std::bit_cast<double>(bits);
         const Case c = {.op = "x", .args = {{"x", value}}};
         const double read = ParseCase(Compact(ToJson(c)))->Get("x", 0.0);
-        RC_ASSERT(std::isnan(value) ? std::isnan(read)
-                                    : std::bit_cast<uint64_t>(read) == bits);
+        RC_ASSERT((std::isnan(value) ? std::isnan(read)
+                                     : std::bit_cast<uint64_t>(read) == bits));
       },
       2000);
 }

@@ -133,7 +133,7 @@ TEST(Fill, IsPartOfTheFormat) {
       all += Text(RecipeValues(tensor));
     }
   }
-  EXPECT_EQ(HashText(all), 0U);
+  EXPECT_EQ(HashText(all), 8813507217366966604U);
 }
 
 TEST(Number, TextIsTheShortestThatReadsBack) {

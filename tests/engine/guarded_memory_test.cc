@@ -21,8 +21,9 @@ TEST(GuardedMemory, ReportsAWriteExactlyWhenItIsOutside) {
         const std::optional<std::string> damage = TakeDamage();
         if (!freed_first) Free(data);
         RC_ASSERT(damage.has_value() == (at < 0 || at >= size));
-        RC_ASSERT(!damage || damage->starts_with("wrote at byte " +
-                                                 std::to_string(at) + " of"));
+        if (damage)
+          RC_ASSERT(damage->starts_with("wrote at byte " + std::to_string(at) +
+                                        " of"));
         RC_ASSERT(!TakeDamage());
       },
       2000);

@@ -164,8 +164,8 @@ TORCH_LIBRARY(planted, m) {
   def("depends_on_neighbours", With<DependsOnNeighbours>);
   def("returns_input", With<ReturnsInput>);
   def("ignores_conj", IgnoresConj);
-  def("right_backward", AnyDType);
-  def("wrong_backward", AnyDType);
+  m.def("right_backward(Tensor self) -> Tensor");
+  m.def("wrong_backward(Tensor self) -> Tensor");
   m.def("copies_for_a_view(Tensor(a) self) -> Tensor(a)", Right);
 }
 

@@ -17,6 +17,8 @@ struct Kernel {
   bool sums = true;
 };
 
+void PrintTo(const Kernel& kernel, std::ostream* out) { *out << kernel.name; }
+
 class Rounding : public testing::TestWithParam<Kernel> {
  protected:
   static Outputs Check(const std::string& form, const std::string& cases) {

@@ -21,6 +21,8 @@ struct Fault {
   bool has_repro = true;
 };
 
+void PrintTo(const Fault& fault, std::ostream* out) { *out << fault.kernel; }
+
 class Broken : public testing::TestWithParam<Fault> {};
 
 TEST_P(Broken, IsFoundOnceAndItsReprosFail) {

@@ -4,6 +4,7 @@
 #define OPSIEVE_TESTS_SUPPORT_PROPERTY_H_
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <optional>
 #include <sstream>
@@ -20,7 +21,8 @@ std::optional<std::string> Counterexample(Property property, int cases = 300) {
   params.seed = 1;
   params.maxSuccess = cases;
   rc::detail::TestListenerAdapter silence;
-  const auto result = rc::detail::checkTestable(property, {}, params, silence);
+  const auto result = rc::detail::checkTestable(
+      property, rc::detail::TestMetadata(), params, silence);
   if (result.template is<rc::detail::SuccessResult>()) return std::nullopt;
   std::ostringstream account;
   rc::detail::printResultMessage(result, account);
