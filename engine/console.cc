@@ -24,7 +24,7 @@ Console::~Console() { Print(""); }
 
 void Console::Print(std::string_view text) {
   if (bar_) std::cerr << "\r\033[K";
-  std::cout << text << std::flush;
+  std::cout << Printable(std::string(text)) << std::flush;
 }
 
 void Console::OnProgress(double fraction, int64_t cases, size_t in_triage) {

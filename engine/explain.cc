@@ -21,6 +21,7 @@ struct Column {
 // A bound between a passing value and the nearest failing one. It lies by the
 // passing one, since a condition that is too narrow reports one bug twice.
 Clause Bound(const Column& column, double passing, double failing) {
+  if (std::isinf(failing)) return {column.trait.name, Relation::kIs, {failing}};
   const double step = failing > passing ? 1 : -1;
   if (column.trait.aspect != "values" && passing == std::round(passing) &&
       failing == std::round(failing) && std::abs(passing) < 0x1p52) {

@@ -104,7 +104,10 @@ std::string Report(const Entry& entry, std::span<const std::string> replay) {
   }
   if (!replay.empty())
     absl::StrAppend(&text, "Replay: ", ShellCommand(replay), "\n");
-  // A kernel's message must not be able to drive the terminal.
+  return Printable(std::move(text));
+}
+
+std::string Printable(std::string text) {
   RE2::GlobalReplace(&text, R"([\x00-\x08\x0b-\x1f\x7f])", "?");
   return text;
 }

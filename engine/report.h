@@ -19,6 +19,10 @@ std::string Headline(const Entry& entry);
 // `replay` is the command that runs the case again.
 std::string Report(const Entry& entry, std::span<const std::string> replay);
 
+// Without control characters, with which a kernel's message could drive the
+// terminal.
+std::string Printable(std::string text);
+
 // Words as a shell would need them typed.
 std::string ShellCommand(std::span<const std::string> words);
 

@@ -115,6 +115,10 @@ class Selector {
       return UserError("back end ", BackendsOf(selection_)[0],
                        " does not implement ", glob, "; --backend cpu does");
     }
+    if (FindOperator(glob) != nullptr) {
+      return UserError(glob, " has a generator, but back end ",
+                       BackendsOf(selection_)[0], " has no kernel for it");
+    }
     return IsGlob(glob) ? UserError("no operator matches ", glob)
                         : UnknownOperator(glob, known);
   }

@@ -25,6 +25,22 @@ TEST(Samples, PassOnCpu) {
       << run.out;
 }
 
+TEST(Samples, RunWhereverTheirOperatorIsRegistered) {
+  for (const char* op : {"prims::var", "torchvision::nms"}) {
+    const Outputs replayed =
+        OpsieveWithOut({"replay", CorpusFolder() / "samples", "--load",
+                        Library("elsewhere"), "--op", op});
+    EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
+    const Outputs checked =
+        CheckOp("elsewhere", op, {"--property", "memory", "--cases", "300"});
+    EXPECT_EQ(checked.status, 0) << checked.out << checked.err;
+    const Json& counts = checked.summary["ops"][0];
+    EXPECT_GE(100 * counts["accepted"].get<int>(),
+              99 * counts["meant_valid"].get<int>())
+        << counts;
+  }
+}
+
 TEST(LibTorch, HasNoFindingButTheKnownOnes) {
   const Outputs run =
       OpsieveWithOut({"check", "--backend", "cpu", "--cases", "300"});

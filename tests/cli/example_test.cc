@@ -25,7 +25,7 @@ struct Bug {
 TEST(Example, OneRunFindsEachBugOnceWithAMinimalCaseAndFailingRepros) {
   const std::map<std::string, Bug> bugs = {
       {"buggy::neg",
-       {"agreement values", 2, "self.contiguous = false",
+       {"agreement values", 4, "self.contiguous = false",
         "AssertionError: at "}},
       {"buggy::_softmax", {"agreement values", 1, R"(self\.m)", "got nan"}},
       {"buggy::mm",
@@ -35,7 +35,7 @@ TEST(Example, OneRunFindsEachBugOnceWithAMinimalCaseAndFailingRepros) {
        {"memory stray_write", 1, "self.numel%4 >= 1",
         "wrote outside a tensor"}},
       {"buggy::exp", {"crash signal", 0, "self.empty = true", ""}},
-      {"buggy::rsqrt", {"crash hang", 1, "self.has_inf = true", "Timeout"}}};
+      {"buggy::rsqrt", {"crash hang", 1, "inf", "Timeout"}}};
   const Outputs run = OpsieveWithOut(
       {"fuzz", "--load", Library("buggy"), "--time", "10s", "--seed", "1"});
   EXPECT_EQ(run.status, 1);

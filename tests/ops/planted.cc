@@ -169,6 +169,11 @@ TORCH_LIBRARY(planted, m) {
   m.def("copies_for_a_view(Tensor(a) self) -> Tensor(a)", Right);
 }
 
+TORCH_LIBRARY_IMPL(planted, CPU, m) {
+  m.impl("right_backward", AnyDType);
+  m.impl("wrong_backward", AnyDType);
+}
+
 TORCH_LIBRARY_IMPL(planted, Autograd, m) {
   m.impl("right_backward", NegWithSlope<-1>::Apply);
   m.impl("wrong_backward", NegWithSlope<1>::Apply);
