@@ -150,6 +150,16 @@ absl::StatusOr<Binding> Binding::Create(const Schema& kernel,
   return binding;
 }
 
+std::vector<std::string> Binding::Renamings() const {
+  std::vector<std::string> renamings;
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    const std::string& own = kernel_->parameters[i].name;
+    if (sources_[i] && sources_[i]->name != own)
+      renamings.push_back(absl::StrCat(own, " as ", sources_[i]->name));
+  }
+  return renamings;
+}
+
 void Binding::Narrow(Domain& domain) const {
   domain.pins.insert(domain.pins.end(), like_.pins.begin(), like_.pins.end());
   for (size_t i = 0; i < sources_.size(); ++i) {
@@ -195,7 +205,10 @@ Case Binding::Call(const Case& c, std::span<const Array> results) const {
     } else if (sources_[i] != nullptr) {
       const Value* value = c.Find(sources_[i]->name);
       if (value == nullptr && !sources_[i]->default_value) continue;
-      call.Set(parameter.name, value ? *value : *sources_[i]->default_value);
+      const Value& given = value ? *value : *sources_[i]->default_value;
+      call.Set(parameter.name, parameter.type == sources_[i]->type
+                                   ? given
+                                   : parameter.Coerce(given).value_or(given));
     }
   }
   for (Tensor* tensor : call.tensors()) {

@@ -33,6 +33,8 @@ class Binding {
   Form form() const { return form_; }
   // With the defaults of arguments that the kernel lacks pinned too.
   const Like& like() const { return like_; }
+  // "x as self", for each parameter that the twin has another name for.
+  std::vector<std::string> Renamings() const;
   // Keeps generators to what the kernel's parameters can take.
   void Narrow(Domain& domain) const;
 

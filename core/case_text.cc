@@ -32,9 +32,18 @@ std::string DescribeValues(const Tensor& tensor) {
   if (tensor.numel() <= kMostValuesShown) {
     return " = " + Nested(RecipeValues(tensor), tensor.sizes, tensor.dtype);
   }
-  if (!tensor.values.empty()) return " (values in case.json)";
-  std::string text = absl::StrCat(" filled: ", Name(tensor.fill.regime));
-  for (const auto& [index, value] : tensor.overrides) {
+  // Shrinking mostly leaves zeros and a few other values.
+  constexpr size_t kMostExceptions = 4;
+  std::vector<Override> exceptions = tensor.overrides;
+  for (size_t i = 0; i < tensor.values.size(); ++i) {
+    if (AsComplex(tensor.values[i]) == 0.0) continue;
+    exceptions.push_back({Unravel(i, tensor.sizes), tensor.values[i]});
+    if (exceptions.size() > kMostExceptions) return " (values in case.json)";
+  }
+  std::string text = absl::StrCat(
+      " filled: ",
+      Name(tensor.values.empty() ? tensor.fill.regime : Regime::kZeros));
+  for (const auto& [index, value] : exceptions) {
     absl::StrAppend(&text, ", ", ToText(value, tensor.dtype), " at ",
                     DimsToText(index));
   }

@@ -131,6 +131,12 @@ TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
   }));
 }
 
+TraitValue LargestNumel(const Case& c) {
+  const auto tensors = c.tensors();
+  if (tensors.size() < 2) return None();
+  return Count(std::ranges::max(tensors, {}, &Tensor::numel)->numel());
+}
+
 bool HasContiguousOut(const Case& c) {
   return Layouts{Layout::kContiguous, Layout::kOffset, Layout::kUnitStrides}
       .contains(c.out.layout);
@@ -142,6 +148,7 @@ constexpr Field kCaseFields[] = {
   {"cause", "rule", [](const Source& s) { return TraitValue(s.c.expect.cause.empty() ? "none" : s.c.expect.cause); }},
   {"mixed_dtypes", "dtype", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::dtype); }},
   {"mixed_sizes", "sizes", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::sizes); }},
+  {"largest_numel", "sizes", [](const Source& s) { return LargestNumel(s.c); }},
   {"out_contiguous", "out", [](const Source& s) { return Is(HasContiguousOut(s.c)); }},
   {"out_layout", "out", [](const Source& s) { return Word(s.c.out.layout); }},
   {"out_size", "out", [](const Source& s) { return Word(s.c.out.size); }},

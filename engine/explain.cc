@@ -64,6 +64,14 @@ std::vector<Clause> Candidates(const Column& column) {
                 ? is_not
                 : is};
   }
+  // Of a remainder, all that a kernel cares about is whether there is one.
+  if (column.trait.name.find('%') != std::string::npos) {
+    if (*high == 0) return {is};
+    return *low > 0 ? std::vector<Clause>{{column.trait.name,
+                                           Relation::kIsNot,
+                                           {0.0}}}
+                    : std::vector<Clause>();
+  }
   std::vector<Clause> clauses;
   if (const auto above = excluded.lower_bound(*low);
       above != excluded.begin()) {
@@ -74,7 +82,10 @@ std::vector<Clause> Candidates(const Column& column) {
     clauses.push_back(Bound(column, std::get<double>(*above), *high));
   }
   if (column.trait.aspect == "values") return clauses;
-  if (excluded.size() == 1) clauses.push_back(is_not);
+  if (excluded.size() == 1 &&
+      (column.trait.aspect != "sizes" || *excluded.begin() < TraitValue(2.0))) {
+    clauses.push_back(is_not);
+  }
   if (column.failing.size() == 1) clauses.push_back(is);
   return clauses;
 }
@@ -85,7 +96,10 @@ const Column* AddBestClause(std::vector<Column>& columns,
                             Condition& condition) {
   const Column* best = nullptr;
   Clause best_clause;
-  ptrdiff_t most = 0;
+  // A long condition that fits the last few cases fits their luck.
+  constexpr ptrdiff_t kClausesTakenOnTrust = 3;
+  ptrdiff_t most =
+      2 * std::max<ptrdiff_t>(std::ssize(condition) - kClausesTakenOnTrust, 0);
   for (const Column& column : columns) {
     for (const Clause& clause : Candidates(column)) {
       const ptrdiff_t count = std::ranges::count_if(

@@ -88,8 +88,12 @@ std::string Report(const Entry& entry, std::span<const std::string> replay) {
   if (failure.stage == Stage::kReference) {
     absl::StrAppend(&text, "as the reference for ", diagnosis.c.op, " on ",
                     diagnosis.c.backend, "\n");
-  } else if (!diagnosis.c.like.empty()) {
-    absl::StrAppend(&text, "like ", diagnosis.c.like, "\n");
+  } else if (!diagnosis.c.like.empty() && entry.unit->subject.binding) {
+    const std::vector<std::string> renamings =
+        entry.unit->subject.binding->Renamings();
+    absl::StrAppend(&text, "like ", diagnosis.c.like,
+                    renamings.empty() ? "" : ", with ",
+                    absl::StrJoin(renamings, ", "), "\n");
   }
   if (failure.run && failure.run->options.backward)
     text += "and its backward\n";

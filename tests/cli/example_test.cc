@@ -32,7 +32,7 @@ TEST(Example, OneRunFindsEachBugOnceWithAMinimalCaseAndFailingRepros) {
        {"errors accepted", 3, "cause = inner_sizes_differ",
         "an invalid call returned"}},
       {"buggy::sqrt",
-       {"memory stray_write", 1, "self.numel%4 >= 1",
+       {"memory stray_write", 1, "self.numel%4 != 0",
         "wrote outside a tensor"}},
       {"buggy::exp", {"crash signal", 0, "self.empty = true", ""}},
       {"buggy::rsqrt", {"crash hang", 1, "inf", "Timeout"}}};
