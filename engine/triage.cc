@@ -47,7 +47,8 @@ class Triager {
                   : options_.timeout;
     const std::optional<Failure> again =
         Rerun(sample.c, options_.shrink ? wait : options_.timeout);
-    if (suspected && !again) return;
+    // A large case may be both slow and hungry, and still end well.
+    if ((suspected || first.symptom == Symptom::kOutOfMemory) && !again) return;
     // A worker that is killed while it announces a twin leaves the run before.
     if (again && again->stage == Stage::kTwin && again->run &&
         again->run->twin && !rebased_) {
