@@ -17,8 +17,8 @@ Tensor Cotangent(size_t output, DType dtype, const Dims& sizes,
 }
 
 absl::StatusOr<const BackendInfo*> FindBackend(std::string_view name) {
-  static const absl::NoDestructor<std::vector<BackendInfo>> backends(
-      {CpuBackendInfo(), VulkanBackendInfo()});
+  static const absl::NoDestructor backends(
+      std::vector{CpuBackendInfo(), VulkanBackendInfo()});
   std::vector<std::string_view> names;
   for (const BackendInfo& backend : *backends) {
     if (backend.name == name) return &backend;

@@ -82,7 +82,7 @@ struct Case {
     return std::get_if<T>(Find(name));
   }
   template <typename T>
-  T Get(std::string_view name, T fallback) const {
+  T Get(std::string_view name, const T& fallback) const {
     const T* value = Find<T>(name);
     return value ? *value : fallback;
   }

@@ -27,7 +27,9 @@ constexpr int kNeighbours = 64;
 // more than this.
 constexpr double kTolerance = 1e-4;
 
-constexpr RunOptions kBackward = {.wide_default = true, .backward = true};
+// Backward kernels accumulate, which would leave a NaN guard band as it is.
+constexpr RunOptions kBackward = {
+    .poison = kFinitePoison, .wide_default = true, .backward = true};
 
 // The sum of results times their cotangents, whose gradient backward gives.
 struct Loss {
