@@ -80,7 +80,7 @@ struct Semantics {
   std::function<Compare(const Case&, size_t output)> compare;
   // What results must satisfy where `compare` leaves their values open.
   std::function<std::vector<Invariant>(const Case&)> invariants;
-  // The strides of an unwritten result, if the call states them.
+  // The strides of an unwritten result. Empty if the call leaves them open.
   std::function<Dims(const Case&)> strides;
   // Set for random operators: a lower bound on the bits that a call draws.
   std::function<double(const Case&)> entropy;

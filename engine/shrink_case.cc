@@ -90,13 +90,16 @@ class CaseShrinker {
   const Tensor& tensor(size_t i) const { return *best_.tensors()[i]; }
 
   bool CutAnAxis() {
+    // A fill keeps its values only when it is cut at the end.
+    const Case spelled = Spelled(best_, 64 * kMostValuesSpelled);
     for (const Axis& axis : AxesOf(best_)) {
       if (axis.size == 1 && Squeeze(axis)) return true;
       for (int64_t cut = axis.size - 1; cut > 0;
            cut = std::min(cut / 2, axis.size / 2)) {
         // Off the end, and off the start.
         for (const int64_t start : {int64_t{0}, cut}) {
-          if (Attempt(Resized(best_, axis, start, axis.size - cut),
+          if (Attempt(Resized(start == 0 ? best_ : spelled, axis, start,
+                              axis.size - cut),
                       Origin::kRiskyEdit))
             return true;
         }

@@ -39,6 +39,7 @@ class Triager {
         prober_(unit.subject, options.backend) {}
 
   void Run(const Sample& sample, const Failure& first) {
+    generated_ |= sample.tape.has_value();
     const bool suspected = first.symptom == Symptom::kHang;
     // A hang gets its full wait last, on the small case, so that it takes just
     // one.
@@ -49,7 +50,6 @@ class Triager {
         Rerun(sample.c, options_.shrink ? wait : options_.timeout);
     // A large case may be both slow and hungry, and still end well.
     if ((suspected || first.symptom == Symptom::kOutOfMemory) && !again) return;
-    // A worker that is killed while it announces a twin leaves the run before.
     if (again && again->stage == Stage::kTwin && again->run &&
         again->run->twin && !rebased_) {
       // The case that a property derived is the one that fails.
@@ -126,6 +126,13 @@ class Triager {
     if (origin != Origin::kGenerated &&
         domain.Violations(c) > domain.Violations(diagnosis_.c))
       return Shows::kNeither;
+    // LibTorch cannot vet a case for itself. It leaves many sizes unchecked,
+    // and an edit that breaks their ties would crash it for another reason.
+    if (origin == Origin::kRiskyEdit && generated_ &&
+        unit_.subject.is_libtorch() && c.tensors().size() > 1 &&
+        kFatalSymptoms.contains(diagnosis_.failure.symptom)) {
+      return Shows::kNeither;
+    }
     const Probe probe = {.patience = patience,
                          .vet = origin == Origin::kRiskyEdit};
     for (int run = 0; run < retries_; ++run) {
@@ -178,6 +185,7 @@ class Triager {
   Diagnosis diagnosis_;
   int retries_ = 1;
   bool rebased_ = false;
+  bool generated_ = false;
 };
 
 }  // namespace

@@ -169,7 +169,10 @@ class Oracle {
     return MapInexact(c, [&](double x) {
       // The first two draws move all inputs one way.
       const bool up = draw < 2 ? draw == 0 : random.Chance(0.5);
-      return x * (up ? 1 + step : 1 - step);
+      // Later ones take part of a step too, since a whole one may be a period.
+      const double part =
+          draw < kPerturbations / 2 ? step : step * random.Unit();
+      return x * (up ? 1 + part : 1 - part);
     });
   }
 

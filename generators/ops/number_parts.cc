@@ -17,7 +17,7 @@ void RoundToDecimals(Gen& g) {
 
 // Rounds self * 10^decimals, so a product that is rounded onto or across a tie
 // moves the result by a whole step.
-Accuracy ScaledRounding() { return Smooth(1); }
+Accuracy ScaledRounding() { return Smooth(2); }
 
 void NanToNum(Gen& g) {
   Unary()(g);

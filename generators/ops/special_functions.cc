@@ -58,10 +58,12 @@ const Family kFamily([] {
               Unary{.bounds = Mostly({0, 1})});
   DefineUnary({"special_entr"}, kOrdered, Smooth(), positive);
 
+  // x log x overflows before the result does.
   DefineUnary({"lgamma", "special_gammaln", "digamma", "special_digamma",
                "special_psi"},
-              kOrdered, Smooth(), positive);
-  DefineUnary({"polygamma", "special_polygamma"}, kOrdered, Smooth(1),
+              kOrdered, Smooth(2), positive);
+  // Its series holds powers of x that are higher than the result's.
+  DefineUnary({"polygamma", "special_polygamma"}, kOrdered, Smooth(6),
               Polygamma);
   DefineUnary({"mvlgamma", "special_multigammaln"}, kReals, SumOfLogGammas(),
               Mvlgamma);
