@@ -157,17 +157,21 @@ Formula AttentionScale(const ScaleInputs& in) {
              : scale;
 }
 
+double AttentionTerms(const Case& c) {
+  // For halves, exponentials need only be finer than the inputs are. That shows
+  // in the logsumexp, which is float32.
+  constexpr int64_t kCoarseExponential = 512;
+  const Tensor& key = c.tensor("key");
+  return key.sizes.end()[-2] + key.sizes.back() +
+         (kHalves.contains(key.dtype) ? kCoarseExponential : 0);
+}
+
 std::vector<Slicing> AcrossBatches(const Case&) {
   return {{{{"query", -4}, {"key", -4}, {"value", -4}, {"attn_mask", -4}}, -4}};
 }
 
 const Family kFamily([] {
-  Semantics semantics = {.accuracy = Smooth(2, AttentionScale,
-                                            [](const Case& c) {
-                                              const Dims& key =
-                                                  c.tensor("key").sizes;
-                                              return key.end()[-2] + key.back();
-                                            }),
+  Semantics semantics = {.accuracy = Smooth(2, AttentionScale, AttentionTerms),
                          .slicings = AcrossBatches};
   semantics.accuracy.combines_infinities = true;
   Define("scaled_dot_product_attention", kFloats, Attention, semantics);
