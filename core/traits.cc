@@ -131,10 +131,10 @@ TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
   }));
 }
 
-TraitValue LargestNumel(const Case& c) {
+TraitValue Largest(const Case& c, int64_t (Tensor::*measure)() const) {
   const auto tensors = c.tensors();
   if (tensors.size() < 2) return None();
-  return Count(std::ranges::max(tensors, {}, &Tensor::numel)->numel());
+  return Count((std::ranges::max(tensors, {}, measure)->*measure)());
 }
 
 bool HasContiguousOut(const Case& c) {
@@ -148,7 +148,8 @@ constexpr Field kCaseFields[] = {
   {"cause", "rule", [](const Source& s) { return TraitValue(s.c.expect.cause.empty() ? "none" : s.c.expect.cause); }},
   {"mixed_dtypes", "dtype", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::dtype); }},
   {"mixed_sizes", "sizes", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::sizes); }},
-  {"largest_numel", "sizes", [](const Source& s) { return LargestNumel(s.c); }},
+  {"largest_numel", "sizes", [](const Source& s) { return Largest(s.c, &Tensor::numel); }},
+  {"largest_extent", "layout", [](const Source& s) { return Largest(s.c, &Tensor::extent); }},
   {"out_contiguous", "out", [](const Source& s) { return Is(HasContiguousOut(s.c)); }},
   {"out_layout", "out", [](const Source& s) { return Word(s.c.out.layout); }},
   {"out_size", "out", [](const Source& s) { return Word(s.c.out.size); }},

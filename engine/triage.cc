@@ -29,6 +29,15 @@ Budget BudgetFor(Symptom symptom) {
                                           : Budget{3000, 3000};
 }
 
+// Vectors, such as weights and statistics, whose length the first tensor lacks.
+ptrdiff_t CountLooseVectors(const Case& c) {
+  const auto tensors = c.tensors();
+  return std::ranges::count_if(tensors, [&](const Tensor* tensor) {
+    return tensor->rank() == 1 &&
+           std::ranges::count(tensors[0]->sizes, tensor->sizes[0]) == 0;
+  });
+}
+
 class Triager {
  public:
   Triager(const Unit& unit, const TriageOptions& options,
@@ -121,18 +130,22 @@ class Triager {
       retries_ = std::max(retries_, 3);
   }
 
+  // LibTorch cannot vet a case for itself. It leaves many sizes unchecked, and
+  // an edit that breaks their ties would make it fail for another reason.
+  bool MayBeUncheckedInvalid(const Case& c) const {
+    if (!generated_ || !unit_.subject.is_libtorch() || c.tensors().size() < 2)
+      return false;
+    return kFatalSymptoms.contains(diagnosis_.failure.symptom) ||
+           CountLooseVectors(c) > CountLooseVectors(diagnosis_.c);
+  }
+
   Shows Test(const Case& c, Origin origin, absl::Duration patience) {
     const Domain& domain = unit_.subject.domain;
     if (origin != Origin::kGenerated &&
         domain.Violations(c) > domain.Violations(diagnosis_.c))
       return Shows::kNeither;
-    // LibTorch cannot vet a case for itself. It leaves many sizes unchecked,
-    // and an edit that breaks their ties would crash it for another reason.
-    if (origin == Origin::kRiskyEdit && generated_ &&
-        unit_.subject.is_libtorch() && c.tensors().size() > 1 &&
-        kFatalSymptoms.contains(diagnosis_.failure.symptom)) {
+    if (origin == Origin::kRiskyEdit && MayBeUncheckedInvalid(c))
       return Shows::kNeither;
-    }
     const Probe probe = {.patience = patience,
                          .vet = origin == Origin::kRiskyEdit};
     for (int run = 0; run < retries_; ++run) {

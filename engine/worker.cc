@@ -21,9 +21,7 @@ Worker::Worker(const Unit& unit, Workbench& workbench, const Relevant* relevant,
       back_off_(back_off) {
   if (back_off.empty()) return;
   workbench.bench.is_fatal = [this](const Case& twin) {
-    return std::ranges::any_of(back_off_, [&](const auto& item) {
-      return item.first->MayBeFatalTo(twin);
-    });
+    return ShouldAvoid(twin);
   };
 }
 

@@ -88,6 +88,29 @@ class GradientCheck {
     return false;
   }
 
+  // Holds one part of one element of a gradient to finite differences.
+  std::optional<Mismatch> Probe(size_t tensor, const Dense& gradient,
+                                int64_t position, Complex direction) {
+    if (std::abs(AsComplex(case_.tensors()[tensor]->values[position])) <
+        kSmallest)
+      return std::nullopt;
+    const auto derivative = Derivative(tensor, position, direction);
+    if (!derivative) return std::nullopt;
+    const auto [expected, allowed] = *derivative;
+    const double got =
+        (std::conj(direction) * gradient.Inexact(position)).real();
+    const double error = std::abs(got - expected);
+    const double far =
+        std::isfinite(error) ? error / 2 : 1 + std::abs(expected);
+    if (error <= allowed || Jumps(tensor, position, direction, expected, far))
+      return std::nullopt;
+    const auto along = [&](double x) {
+      return direction.imag() == 0 ? Number(x) : direction * x;
+    };
+    return Mismatch{Unravel(position, gradient.sizes), along(expected),
+                    along(got), allowed};
+  }
+
   // Null for results that take none.
   Tensors Cotangents(const Out& out) {
     Tensors cotangents;
@@ -177,35 +200,25 @@ std::optional<Failure> CheckGradient(Trial& trial) {
   for (size_t t = 0; t < tensors.size(); ++t) {
     if (!tensors[t]->requires_grad) continue;
     const Dense gradient(backward.results[output++]);
-    const int64_t position = random.Between(0, gradient.numel() - 1);
-    const Complex direction =
-        IsComplex(gradient.dtype) && random.Chance(0.5) ? Complex(0, 1) : 1;
-    const double size = std::abs(AsComplex(Elements(c, *tensors[t])[position]));
-    const auto derivative = size < kSmallest
-                                ? std::nullopt
-                                : check.Derivative(t, position, direction);
-    if (!derivative) continue;
-    const auto [expected, allowed] = *derivative;
-    const double got =
-        (std::conj(direction) * gradient.Inexact(position)).real();
-    const double error = std::abs(got - expected);
-    const double far =
-        std::isfinite(error) ? error / 2 : 1 + std::abs(expected);
-    if (error <= allowed || check.Jumps(t, position, direction, expected, far))
-      continue;
-    const std::string name = c.TensorNames()[t];
-    Failure failure =
-        trial.Fail(Property::kGradient, Symptom::kValues,
-                   absl::StrCat("the gradient of ", name,
-                                " differs from finite differences"));
-    failure.run = {trial.TestedCall(c), kBackward};
-    failure.expected = check.Cotangents(c.out);
-    failure.output = output - 1;
-    failure.mismatches = {
-        {Unravel(position, gradient.sizes),
-         direction.imag() == 0 ? Number(expected) : direction * expected,
-         direction.imag() == 0 ? Number(got) : direction * got, allowed}};
-    return failure;
+    const int64_t first = random.Between(0, gradient.numel() - 1);
+    const int64_t probes =
+        std::min<int64_t>(gradient.numel(), trial.thorough() ? 4 : 1);
+    for (int64_t probe = 0; probe < probes; ++probe) {
+      const Complex direction =
+          IsComplex(gradient.dtype) && random.Chance(0.5) ? Complex(0, 1) : 1;
+      const std::optional<Mismatch> mismatch = check.Probe(
+          t, gradient, (first + probe) % gradient.numel(), direction);
+      if (!mismatch) continue;
+      Failure failure =
+          trial.Fail(Property::kGradient, Symptom::kValues,
+                     absl::StrCat("the gradient of ", c.TensorNames()[t],
+                                  " differs from finite differences"));
+      failure.run = {trial.TestedCall(c), kBackward};
+      failure.expected = check.Cotangents(c.out);
+      failure.output = output - 1;
+      failure.mismatches = {*mismatch};
+      return failure;
+    }
   }
   return std::nullopt;
 }

@@ -36,7 +36,8 @@ const Outcome& Trial::functional() {
 }
 
 bool Trial::Accepted() {
-  if (subject_.is_sibling()) return functional().returned();
+  if (subject_.is_sibling())
+    return functional().returned() || native().returned();
   return (subject_.is_libtorch() && tested().returned()) || native().returned();
 }
 

@@ -54,6 +54,10 @@ std::optional<Failure> CompareAcrossDTypes(Trial& trial, size_t output,
 std::optional<Failure> CheckVariants(Trial& trial) {
   const Outcome& got = trial.tested();
   const Outcome& expected = trial.functional();
+  if (!expected.returned()) {
+    trial.unsupported = "the functional form refuses it: " + expected.message;
+    return std::nullopt;
+  }
   const bool fits = !Misfit(trial);
   if (!got.returned()) {
     if (!fits) {
