@@ -55,7 +55,8 @@ int Choices::PickBit(std::string_view label, uint32_t allowed,
     for (int bit = first; bit <= last; ++bit) total += weight(bit);
     int64_t left = random.Between(1, std::max(total, 1));
     for (int bit = first; bit <= last; ++bit) {
-      if ((left -= weight(bit)) <= 0) return bit;
+      left -= weight(bit);
+      if (left <= 0) return bit;
     }
     return first;
   });

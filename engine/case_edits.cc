@@ -99,11 +99,11 @@ Case Resized(const Case& c, const Axis& axis, int64_t start, int64_t size) {
 }
 
 Case Squeezed(Case c, const Axis& axis) {
-  for (auto member = axis.members.rbegin(); member != axis.members.rend();
-       ++member) {
-    Tensor& tensor = *c.tensors()[member->tensor];
+  for (size_t i = axis.members.size(); i-- > 0;) {
+    const Axis::Member& member = axis.members[i];
+    Tensor& tensor = *c.tensors()[member.tensor];
     const auto drop = [&](Dims& dims) {
-      dims.erase(dims.begin() + member->dim);
+      dims.erase(dims.begin() + member.dim);
     };
     drop(tensor.sizes);
     drop(tensor.strides);

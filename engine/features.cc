@@ -11,8 +11,8 @@ namespace {
 // 0, 1, 2, then powers of four, with the sign.
 int Bucket(int64_t value) {
   const uint64_t size = value < 0 ? -static_cast<uint64_t>(value) : value;
-  const int bucket = size < 3 ? static_cast<int>(size)
-                              : 2 + static_cast<int>(std::bit_width(size)) / 2;
+  const int bucket =
+      static_cast<int>(size < 3 ? size : 2 + std::bit_width(size) / 2);
   return value < 0 ? -bucket : bucket;
 }
 

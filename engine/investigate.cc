@@ -58,14 +58,12 @@ class Investigation {
         lists.push_back(VariationsOf(unit_, larger, vary_values));
     }
     if (tape) lists.push_back(VariationsOf(unit_, *tape));
-    for (auto& [c, origin] : Interleaved(std::move(lists))) {
+    for (const auto& [c, origin] : Interleaved(std::move(lists))) {
       // An absurd case is held to so little that its passing says nothing.
       if (c.expect.kind != minimal_.expect.kind &&
           c.expect.kind != Expect::kResult)
         continue;
-      Observe(vary_values || !regime_
-                  ? c
-                  : WithOrdinaryValues(std::move(c), *regime_),
+      Observe(vary_values || !regime_ ? c : WithOrdinaryValues(c, *regime_),
               origin);
     }
     Explanation explanation = Explain(failing_, passing_, std::move(causes_));

@@ -58,9 +58,9 @@ absl::Status OutFolder::Save(const Entry& entry) const {
 
 absl::StatusOr<Path> OutFolder::SaveUnconfirmed(const Case& c) const {
   const std::string text = Pretty(ToJson(c));
-  const Path file = path_ / "unconfirmed" /
-                    absl::StrFormat("%s-%08x.json", FileNameOf(c.op),
-                                    HashText(text) & UINT32_MAX);
+  Path file = path_ / "unconfirmed" /
+              absl::StrFormat("%s-%08x.json", FileNameOf(c.op),
+                              HashText(text) & UINT32_MAX);
   OPSIEVE_RETURN_IF_ERROR(WriteFile(file, text));
   return file;
 }

@@ -107,8 +107,8 @@ std::map<std::string, std::string> Repros(const Entry& entry,
                                           const ReproOptions& options) {
   const Failure& failure = entry.diagnosis().failure;
   std::map<std::string, std::string> files;
-  if (!failure.run || !(failure.stage == Stage::kReference ||
-                        entry.unit->subject.backend->uses_dispatcher))
+  if (!failure.run || (failure.stage != Stage::kReference &&
+                       !entry.unit->subject.backend->uses_dispatcher))
     return files;
   inja::Environment environment;
   environment.set_line_statement("%%");

@@ -143,7 +143,7 @@ std::string SourceWriter::TensorExpression(const Tensor& tensor,
 
 std::string SourceWriter::Expression(Type type, const Value& value,
                                      const Case& owner) {
-  const std::string none = python_ ? "None" : "std::nullopt";
+  const char* none = python_ ? "None" : "std::nullopt";
   std::vector<std::string> items;
   if (std::holds_alternative<None>(value)) return none;
   if (const auto number = ToNumber(value)) return Literal(*number);

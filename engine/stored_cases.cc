@@ -92,8 +92,8 @@ class Loader {
     for (const size_t u : units) {
       std::optional<Sample> sample =
           stored_.units[u].Draw(input.choices, input.seed);
-      if (sample) Keep(u, *std::move(sample), file);
       stored_.left_out += sample ? 0 : 1;
+      if (sample) Keep(u, *std::move(sample), file);
     }
     return absl::OkStatus();
   }

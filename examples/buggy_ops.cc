@@ -77,13 +77,16 @@ at::Tensor Exp(const at::Tensor& self) {
   return result;
 }
 
-// A hang: halving never brings an infinity into range.
+// A hang: dividing never brings an infinity into range.
 at::Tensor Rsqrt(const at::Tensor& self) {
   at::Tensor result = FloatResult(self, self.sizes()).copy_(self);
   for (float& x : std::span(result.data_ptr<float>(), result.numel())) {
     // Volatile, as a compiler may otherwise assume that the loop ends.
     volatile float scale = 1;
-    for (; x > 4; x /= 4) scale = scale / 2;
+    while (x > 4) {
+      x /= 4;
+      scale = scale / 2;
+    }
     x = scale / std::sqrt(x);
   }
   return result;
