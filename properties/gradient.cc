@@ -66,9 +66,10 @@ class GradientCheck {
     const double central = (left + right) / 2;
     const double noise = 1e-13 * (centre.scale + 1) / kStep;
     const double allowed = kTolerance * std::abs(central) + 10 * noise;
-    if (!(std::abs(left - right) <= allowed / 4 &&
-          std::abs(wide - central) <= allowed / 4))
-      return std::nullopt;
+    // False for NaN too.
+    const bool smooth = std::abs(left - right) <= allowed / 4 &&
+                        std::abs(wide - central) <= allowed / 4;
+    if (!smooth) return std::nullopt;
     return std::pair(central, allowed);
   }
 

@@ -16,7 +16,7 @@ std::optional<Tensor> Misfit(Trial& trial) {
   // The in-place form of a view changes its tensor's sizes, so any will fit.
   if (!trial.subject().reference->viewed.empty()) return std::nullopt;
   const Array& result = expected.results[0];
-  const Tensor holder =
+  Tensor holder =
       trial.subject().form() == Form::kInPlace
           ? *trial.c().tensors()[0]
           : Tensor::Contiguous(trial.c().out.dtype.value_or(result.dtype),

@@ -168,7 +168,7 @@ Formula Dequantized(const Case&) {
 
 // `left` is the factor whose last dim is summed over.
 Semantics Contraction(const std::string& left, int degree,
-                      std::vector<Slicing> slicings = {}) {
+                      const std::vector<Slicing>& slicings = {}) {
   Semantics semantics = {SumOfProducts(degree, [left](const Case& c) {
     return c.tensor(left).sizes.back() + 1;
   })};

@@ -88,11 +88,13 @@ TEST(Fuzz, IsSteeredByAKernelsOwnCoverage) {
 
 TEST(Fuzz, StopsOnInterruptAndKeepsWhatItFound) {
   const Path out = NewFolder();
-  const Ran ran = test::Run(
-      {"sh", "-c",
-       R"("$0" fuzz --load "$1" --op buggy::neg --time 1h --out "$2" & )"
-       R"(until ls "$2"/findings/*/report.txt; do sleep 0.1; done; kill -INT $!; wait $!)",
-       OpsieveBinary(), Library("buggy"), out});
+  constexpr char kScript[] = R"(
+      "$0" fuzz --load "$1" --op buggy::neg --time 1h --out "$2" &
+      until ls "$2"/findings/*/report.txt; do sleep 0.1; done
+      kill -INT $!
+      wait $!)";
+  const Ran ran =
+      test::Run({"sh", "-c", kScript, OpsieveBinary(), Library("buggy"), out});
   EXPECT_EQ(ran.status, 1);
   EXPECT_THAT(ran.out, HasSubstr("Interrupted after"));
   const Json summary =
