@@ -164,6 +164,10 @@ Failure Postmortem(const CrashRecord& record, int status,
         absl::StrCat("ended the process with status ", WEXITSTATUS(status));
   }
   failure.detail = log;
+  // A sanitizer's stacks end in dozens of opsieve's own frames.
+  RE2::GlobalReplace(
+      &failure.detail,
+      R"( +#\d+ .* in opsieve::TorchCall::Run.*\n( +#\d+ .*\n)*)", "");
   return failure;
 }
 
