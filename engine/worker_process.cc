@@ -20,6 +20,7 @@ namespace {
 constexpr absl::Duration kSetupPatience = absl::Minutes(2);
 // The allocator limits tensors. This catches std::vector and the like.
 constexpr int64_t kMaxResidentBytes = int64_t{4} << 30;
+constexpr int64_t kFillingBytes = int64_t{128} << 20;
 // What building and judging a large case takes is not held against the kernel.
 constexpr int64_t kBytesPerElement = 256;
 constexpr absl::Duration kTimePerElement = absl::Nanoseconds(200);
@@ -144,12 +145,14 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
     pulse_ = pulse;
     pulse_time_ = Now();
     pulse_cpu_ = CpuTime(pid);
+    stalled_bytes_.reset();
     return std::nullopt;
   }
   const absl::Duration waited = Now() - pulse_time_;
   if (waited < absl::Milliseconds(10)) return std::nullopt;
-  if (ResidentBytes(pid) >
-      kMaxResidentBytes + slot_->elements * kBytesPerElement) {
+  const int64_t resident = ResidentBytes(pid);
+  if (!stalled_bytes_) stalled_bytes_ = resident;
+  if (resident > kMaxResidentBytes + slot_->elements * kBytesPerElement) {
     process_->Kill();
     return Failure{
         .symptom = Symptom::kOutOfMemory,
@@ -164,7 +167,7 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
       (CpuTime(pid) - pulse_cpu_ < allowed / 2 && !IsAsleep(pid)))
     return std::nullopt;
   // Nor does one that is still filling the memory, only slowly.
-  if (ResidentBytes(pid) > kMaxResidentBytes / 8) {
+  if (resident - *stalled_bytes_ > kFillingBytes) {
     process_->Kill();
     return Failure{.symptom = Symptom::kOutOfMemory,
                    .message = "kept taking memory, and did not return"};

@@ -60,6 +60,7 @@ class WorkerProcess {
   std::pair<uint64_t, Phase> pulse_;
   absl::Duration pulse_time_;
   absl::Duration pulse_cpu_;
+  std::optional<int64_t> stalled_bytes_;  // Resident, when it first stalled.
 };
 
 // Starts the back end in a child, and returns its description.
