@@ -173,7 +173,14 @@ absl::Status Campaign::Interrupt() {
   workers_.clear();
   for (RunningTriage& triage : triages_) {
     triage.process.Kill();
-    if (triage.diagnosis) OPSIEVE_RETURN_IF_ERROR(Conclude(triage));
+    if (!triage.diagnosis) continue;
+    // Until it is explained, it cannot be told from the operator's other
+    // findings.
+    const Relevant relevant = ledger_.RelevantTo(triage.job.unit->subject);
+    if (triage.diagnosis->explanation ||
+        std::ranges::all_of(relevant.entries(), &Entry::known)) {
+      OPSIEVE_RETURN_IF_ERROR(Conclude(triage));
+    }
   }
   triages_.clear();
   for (Job& job : jobs_) {

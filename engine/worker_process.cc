@@ -168,6 +168,9 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
     return std::nullopt;
   // Nor does one that is still filling the memory, only slowly.
   if (resident - *stalled_bytes_ > kFillingBytes) {
+    // It may be a runaway write, which must have time to reach a guard page.
+    if (CpuTime(pid) - pulse_cpu_ < absl::Seconds(1) && !IsAsleep(pid))
+      return std::nullopt;
     process_->Kill();
     return Failure{.symptom = Symptom::kOutOfMemory,
                    .message = "kept taking memory, and did not return"};
