@@ -16,6 +16,7 @@ dependencies:
   - inja=3.5.0
   - libabseil=20260526.0
   - libboost-devel=1.91.0
+  - libcapstone=5.0.9
   - libtorch=2.14.1=cpu_mkl*
   - libvulkan-headers=1.4.341.0
   - libvulkan-loader=1.4.341.0
