@@ -24,6 +24,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 find_package(LibTorch 2.11 REQUIRED)
 find_package(LibFuzzer REQUIRED)
+find_package(Capstone REQUIRED)
 foreach(package absl CLI11 cpptrace indicators inja nlohmann_json rapidcheck re2)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
@@ -59,7 +60,7 @@ opsieve_layer(backends opsieve_core opsieve_vulkan_kernels opsieve_cuda_kernels_
 opsieve_layer(properties opsieve_core)
 opsieve_layer(subjects opsieve_core LibTorch::LibTorch)
 opsieve_layer(engine opsieve_core opsieve_vulkan_kernels cpptrace::cpptrace indicators::indicators pantor::inja rapidcheck
-  LibFuzzer::LibFuzzer)
+  Capstone::Capstone LibFuzzer::LibFuzzer)
 opsieve_layer(testing opsieve_core LibTorch::LibTorch rapidcheck)
 opsieve_layer(cli opsieve_core CLI11::CLI11)
 target_include_directories(opsieve_core PUBLIC ${PROJECT_SOURCE_DIR})
