@@ -68,9 +68,10 @@ cmake_path(SET vulkan_data NORMALIZE ${Vulkan_LIBRARY}/../../share/vulkan)
 file(REAL_PATH ${vulkan_data} vulkan_data)
 target_compile_definitions(opsieve_cli PRIVATE OPSIEVE_VULKAN_DATA="${vulkan_data}")
 
-# The repro templates become string literals.
-foreach(name repro.py repro.cc)
-  set(template ${PROJECT_SOURCE_DIR}/engine/templates/${name}.in)
+# The templates of repros and reports become string literals.
+file(GLOB templates CONFIGURE_DEPENDS engine/templates/*.in)
+foreach(template IN LISTS templates)
+  cmake_path(GET template STEM LAST_ONLY name)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
   file(READ ${template} text)
   file(CONFIGURE OUTPUT generated/engine/templates/${name}.inc CONTENT "R\"template(@text@)template\"" @ONLY)
