@@ -41,6 +41,10 @@ class PythonHost {
   // Returns the operators that the module defines.
   virtual absl::StatusOr<std::vector<std::string>> Import(
       const std::string& module) = 0;
+  // Imports the module, and calls its function with the argument.
+  virtual absl::Status Call(const std::string& module,
+                            const std::string& function,
+                            const std::string& argument) = 0;
   // Null if no other program could call the function, as with a closure.
   virtual std::optional<Code> CodeFor(std::string_view backend,
                                       std::string_view op) = 0;

@@ -31,6 +31,11 @@ void RegisterStandIn(StandIn stand_in);
 
 bool IsStandIn(const BackendInfo& backend);
 
+// Whether a call is slow unless it differs from the last only in its values.
+inline bool CompilesEachCall(const BackendInfo& backend) {
+  return backend.slow_to_start && IsStandIn(backend);
+}
+
 }  // namespace opsieve
 
 #endif  // OPSIEVE_BACKENDS_STAND_IN_H_

@@ -48,6 +48,16 @@ class Host : public PythonHost {
     return Guarded<Words>([&] { return Hook("load")(module); });
   }
 
+  absl::Status Call(const std::string& module, const std::string& function,
+                    const std::string& argument) override {
+    return Guarded<bool>([&] {
+             py::module_::import(module.c_str())
+                 .attr(function.c_str())(argument);
+             return py::bool_(true);
+           })
+        .status();
+  }
+
   std::optional<Code> CodeFor(std::string_view backend,
                               std::string_view op) override {
     const py::gil_scoped_acquire gil;

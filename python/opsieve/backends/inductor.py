@@ -1,37 +1,32 @@
 """torch.compile, for the CPU."""
 
-import pathlib
-import tempfile
 from typing import Any
 
 import torch
-from torch._inductor import (  # noqa: F401 (once for all workers)
-    compile_fx,
-    cpp_builder,
-    cpu_vec_isa,
-    exc,
-    lowering,
-)
+from torch._inductor import cpp_builder, cpu_vec_isa, exc, lowering, utils
 
 from opsieve import Backend, SetupError, register_backend
 from opsieve.runners import inductor
 
 
-def _working_compiler() -> str:
-    """One that cannot link would make every case look like a finding."""
+def _warm_up() -> None:
+    """A process's first compilations take seconds more, which its forks are spared.
+
+    And a compiler that does not work would make every case look like a finding.
+    """
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            source = pathlib.Path(folder) / "empty.cpp"
-            source.touch()
-            options = cpp_builder.CppTorchOptions()
-            cpp_builder.CppBuilder("empty", [str(source)], options, folder).build()
-    except (exc.InvalidCxxCompiler, exc.CppCompileError) as error:
+        cpu_vec_isa.pick_vec_isa()
+        # Scalar and vectorised code have a precompiled header each. Code from the
+        # cache on disk would need neither.
+        with utils.fresh_cache():
+            for size in (1, 64):
+                inductor.run(torch.ops.aten.neg.default, torch.zeros(size))
+    except (exc.InductorError, exc.InvalidCxxCompiler) as error:
         reason = str(error).rpartition("Output:")[2].strip().partition("\n")[0]
         raise SetupError(
             "back end inductor needs a C++ compiler with OpenMP (apt install g++, or "
             f"set CXX): {reason}"
         ) from None
-    return str(cpp_builder.get_cpp_compiler())
 
 
 def _implements(op: Any) -> bool:
@@ -40,10 +35,11 @@ def _implements(op: Any) -> bool:
     return not is_fallback or op in lowering.decompositions
 
 
+_warm_up()
 register_backend(
     Backend(
         name="inductor",
-        description=f"PyTorch {torch.__version__}, {_working_compiler()}, "
+        description=f"PyTorch {torch.__version__}, {cpp_builder.get_cpp_compiler()}, "
         f"{cpu_vec_isa.pick_vec_isa()}",
         run=inductor.run,
         implements=_implements,

@@ -3,6 +3,9 @@
 import importlib.metadata
 import importlib.util
 import logging
+import os
+
+import torch
 
 from opsieve import Backend, _errors, _repro, register_backend
 
@@ -16,7 +19,13 @@ if importlib.util.find_spec("torchvision") is not None:
 # It warns of each operator of torchvision, if that is not installed.
 logging.getLogger("torch.onnx._internal.exporter._registration").disabled = True
 
+# Or importing ONNX Runtime would start a thread that uploads telemetry.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 from opsieve.runners import onnx
+
+# A process's first export takes fifty times as long, which its forks are spared.
+onnx.run(torch.ops.aten.neg.default, torch.zeros(1))
 
 register_backend(
     Backend(

@@ -1,12 +1,18 @@
 """Runs an operator under torch.compile."""
 
 import functools
-import os
 from typing import Any
 
 import torch
 from torch._dynamo import exc
+from torch._inductor.cpp_builder import CppBuilder
 from torch.utils import _pytree as pytree
+
+# conda-forge's clang has linker flags built in, so it would link a precompiled header.
+_command_line = CppBuilder.get_command_line
+CppBuilder.get_command_line = lambda self: _command_line(self).replace(
+    " -x c++-header ", " -c -x c++-header "
+)
 
 
 @functools.cache
@@ -14,9 +20,7 @@ def _compiled(op: Any) -> Any:
     def function(args: Any, kwargs: Any) -> Any:
         return op(*args, **kwargs)
 
-    # conda-forge's clang has linker flags built in, which stop it from precompiling.
-    precompiles = "clang" not in os.environ.get("CXX", "")
-    options = {"compile_threads": 1, "cpp_cache_precompile_headers": precompiles}
+    options = {"compile_threads": 1}
     return torch.compile(function, fullgraph=True, dynamic=False, options=options)
 
 

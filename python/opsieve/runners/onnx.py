@@ -16,6 +16,9 @@ from torch.utils import _pytree as pytree
 # How ONNX Runtime says that it, or the ONNX operator, lacks a dtype.
 _LACKS_TYPE = re.compile("NOT_IMPLEMENTED|Type Error|unsupported type")
 
+# The last call's program, which serves again for other values.
+_latest: dict[str, tuple[Any, list[bool]]] = {}
+
 
 @functools.cache
 def registry() -> Any:
@@ -29,6 +32,27 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
         for i, x in enumerate(leaves)
         if isinstance(x, torch.Tensor)
     }
+    geometry = [(x.dtype, x.shape) for x in tensors.values()]
+    others = [None if i in tensors else x for i, x in enumerate(leaves)]
+    call = repr((op, structure, geometry, others))
+    if call not in _latest:
+        _latest.clear()
+        _latest[call] = _export(op, leaves, structure, tensors)
+    program, is_complex = _latest[call]
+    results = [
+        # ONNX holds complex numbers as pairs. The copy is PyTorch's own memory.
+        (torch.view_as_complex(x) if pairs else x).clone()
+        for x, pairs in zip(program(*tensors.values()), is_complex)
+    ]
+    returns = op._schema.returns
+    is_one = len(returns) == 1 and not isinstance(returns[0].type, torch.ListType)
+    return results[0] if is_one else results
+
+
+def _export(
+    op: Any, leaves: list[Any], structure: Any, tensors: dict[int, torch.Tensor]
+) -> tuple[Any, list[bool]]:
+    """The program, and which of its results are complex."""
 
     class Model(torch.nn.Module):  # type: ignore[misc]
         def forward(self, *inputs: torch.Tensor) -> Any:
@@ -55,16 +79,8 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
         if _LACKS_TYPE.search(str(error)):
             raise NotImplementedError("ONNX Runtime lacks the dtype") from error
         raise
-    results = program(*tensors.values())
     traced = [x.meta["val"] for x in exported.graph.output_node().args[0] if x]
-    results = [
-        # ONNX holds complex numbers as pairs. The copy is PyTorch's own memory.
-        (torch.view_as_complex(x) if want.is_complex() else x).clone()
-        for x, want in zip(results, traced)
-    ]
-    returns = op._schema.returns
-    is_one = len(returns) == 1 and not isinstance(returns[0].type, torch.ListType)
-    return results[0] if is_one else results
+    return program, [x.is_complex() for x in traced]
 
 
 def _session(model: str | bytes) -> Any:
