@@ -28,6 +28,13 @@ absl::StatusOr<std::string> ReadFile(const Path& path) {
   return UserError("cannot read ", path.string(), ": ", std::strerror(errno));
 }
 
+absl::StatusOr<Json> ReadJsonFile(const Path& path) {
+  OPSIEVE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+  absl::StatusOr<Json> json = ParseJson(text);
+  if (json.ok()) return json;
+  return UserError(path.string(), ": ", json.status().message());
+}
+
 absl::Status WriteFile(const Path& path, std::string_view contents) {
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
@@ -50,6 +57,33 @@ absl::Status WriteFile(const Path& path, std::string_view contents) {
              : absl::OkStatus();
 }
 
+absl::Status MakeFolder(const Path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (!error) return absl::OkStatus();
+  return UserError("cannot write to ", path.string(), ": ", error.message());
+}
+
+void Remove(const Path& path) {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+bool Exists(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+std::vector<Path> EntriesOf(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end;
+       !error && entry != end; entry.increment(error))
+    entries.push_back(entry->path());
+  std::ranges::sort(entries);
+  return entries;
+}
+
 absl::StatusOr<std::vector<Path>> FilesAt(const Path& path,
                                           bool (*wanted)(const Path& name)) {
   namespace fs = std::filesystem;
@@ -58,7 +92,10 @@ absl::StatusOr<std::vector<Path>> FilesAt(const Path& path,
   std::vector<Path> files;
   for (fs::recursive_directory_iterator entry(path, error), end;
        !error && entry != end; entry.increment(error)) {
-    if (entry->is_regular_file() && wanted(entry->path().filename()))
+    const Path name = entry->path().filename();
+    if (name == kScratchFolder) entry.disable_recursion_pending();
+    if (std::error_code ignored;
+        entry->is_regular_file(ignored) && wanted(name))
       files.push_back(entry->path());
   }
   if (error)

@@ -28,11 +28,14 @@ class OutFolder {
 
   const Path& path() const { return path_; }
   Path corpus() const { return path_ / "corpus"; }
+  Path findings() const { return path_ / "findings"; }
+  Path unconfirmed() const { return path_ / "unconfirmed"; }
   Path FolderOf(const Entry& entry) const {
-    return path_ / "findings" / entry.finding().id;
+    return findings() / entry.finding().id;
   }
   std::string ReportOf(const Entry& entry) const;
 
+  // The finding's folder is whole at every moment.
   absl::Status Save(const Entry& entry) const;
   absl::StatusOr<Path> SaveUnconfirmed(const Case& c) const;
 

@@ -11,6 +11,7 @@
 #include "core/recording.h"
 #include "engine/catalog.h"
 #include "engine/loading.h"
+#include "engine/stored_finding.h"
 #include "generators/gen.h"
 #include "subjects/registry.h"
 
@@ -27,8 +28,11 @@ bool IsJsonName(const Path& path) {
 
 // Output folders hold reports, repros and summaries too.
 bool IsCaseFile(const Path& name) {
-  return !name.string().starts_with('.') && name != "summary.json" &&
-         name != "known.json" && (IsJsonName(name) || !name.has_extension());
+  constexpr std::string_view kOthers[] = {"summary.json", "campaign.json",
+                                          "known.json", kDiagnosisFile};
+  return !name.string().starts_with('.') &&
+         std::ranges::count(kOthers, name.string()) == 0 &&
+         (IsJsonName(name) || !name.has_extension());
 }
 
 // A recorded call of a custom operator can crash or misuse memory, even if

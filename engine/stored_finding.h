@@ -1,0 +1,29 @@
+// A finding's diagnosis.json, from which a later run or a merge takes it up
+// without triaging it again.
+
+#ifndef OPSIEVE_ENGINE_STORED_FINDING_H_
+#define OPSIEVE_ENGINE_STORED_FINDING_H_
+
+#include <string_view>
+
+#include "engine/ledger.h"
+
+namespace opsieve {
+
+inline constexpr std::string_view kDiagnosisFile = "diagnosis.json";
+
+// Of a new finding.
+Json StoredFindingToJson(const Entry& entry);
+// Its id is the folder's name. It has no unit and no hits.
+absl::StatusOr<Entry> ReadStoredFinding(const Path& folder);
+
+// Of two new findings: whether one run would have made them one.
+bool IsSameBug(const Entry& a, const Entry& b);
+// Whether a new finding accounts for this way to fail.
+bool Covers(const Entry& entry, const Manifestation& other);
+
+void SetId(const std::string& id, Entry& entry);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_ENGINE_STORED_FINDING_H_
