@@ -104,6 +104,14 @@ struct Describer {
   }
 };
 
+// A kernel may treat the scalars 1.0 and 1 differently.
+std::string DescribeArgument(const Value& value) {
+  const std::string text = Describe(value);
+  const bool looks_integral =
+      std::holds_alternative<double>(value) && RE2::FullMatch(text, R"(-?\d+)");
+  return looks_integral ? text + ".0" : text;
+}
+
 absl::StatusOr<Value> ParseList(std::string_view text) {
   Dims dims;
   Floats floats;
@@ -130,7 +138,7 @@ std::string Describe(const Value& value) {
 std::string Describe(const Case& c) {
   std::string text = c.op + "(";
   for (const auto& [name, value] : c.args) {
-    absl::StrAppend(&text, "\n    ", name, ": ", Describe(value));
+    absl::StrAppend(&text, "\n    ", name, ": ", DescribeArgument(value));
   }
   if (c.out.placement) {
     absl::StrAppend(&text, "\n    result", DescribePlacement(*c.out.placement));

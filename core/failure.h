@@ -11,6 +11,7 @@
 
 #include "core/case.h"
 #include "core/enum.h"
+#include "core/error_map.h"
 #include "core/run_options.h"
 
 namespace opsieve {
@@ -104,6 +105,7 @@ struct Failure {
   // The argument that was damaged or aliased, or the invariant that is false.
   std::string argument;
   std::vector<Mismatch> mismatches;  // The first few.
+  ErrorMap errors;
   // The right sizes, strides or dtype. For a gradient, the cotangents.
   Value expected;
 };

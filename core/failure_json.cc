@@ -27,6 +27,21 @@ Run ReadRun(const JsonNode& node) {
       node.Find("twin") ? std::optional(ReadCase(node["twin"])) : std::nullopt};
 }
 
+Json ToJson(const ErrorMap& map) {
+  return {{"sizes", map.sizes},
+          {"cell", {map.height, map.width}},
+          {"rows", map.rows}};
+}
+
+ErrorMap ReadErrorMap(const JsonNode& node) {
+  const Dims cell = ReadDims(node["cell"]);
+  if (cell.size() != 2) node["cell"].Fail("expected a height and a width");
+  ErrorMap map = {ReadDims(node["sizes"]), cell[0], cell[1]};
+  for (const JsonNode& row : node["rows"].Items())
+    map.rows.push_back(row.String());
+  return map;
+}
+
 Json ToJson(const Failure& failure) {
   Json json = {{"property", Name(failure.property)},
                {"symptom", Name(failure.symptom)},
@@ -39,6 +54,7 @@ Json ToJson(const Failure& failure) {
                {"expected", ToJson(failure.expected)}};
   if (failure.run) json["run"] = ToJson(*failure.run);
   if (failure.baseline) json["baseline"] = ToJson(*failure.baseline);
+  if (!failure.errors.rows.empty()) json["errors"] = ToJson(failure.errors);
   for (const Mismatch& mismatch : failure.mismatches) {
     json["mismatches"].push_back({{"index", ToJson(Value(mismatch.index))},
                                   {"expected", NumberToJson(mismatch.expected)},
@@ -61,6 +77,8 @@ Failure ReadFailure(const JsonNode& node) {
   if (const auto run = node.Find("run")) failure.run = ReadRun(*run);
   if (const auto baseline = node.Find("baseline"))
     failure.baseline = ReadRun(*baseline);
+  if (const auto errors = node.Find("errors"))
+    failure.errors = ReadErrorMap(*errors);
   for (const JsonNode& item : node.List("mismatches")) {
     failure.mismatches.push_back(
         {ReadDims(item["index"]), ReadNumber(item["expected"]),

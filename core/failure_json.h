@@ -11,6 +11,9 @@ namespace opsieve {
 Json ToJson(const Run& run);
 Run ReadRun(const JsonNode& node);
 
+Json ToJson(const ErrorMap& map);
+ErrorMap ReadErrorMap(const JsonNode& node);
+
 Json ToJson(const Failure& failure);
 Failure ReadFailure(const JsonNode& node);
 
