@@ -56,7 +56,7 @@ std::string Normalize(std::string_view message) {
       R"(\b((un)?signed )?(long int|short int|long|short|char|byte|bool|u?int\d*)\b)"};
   static constexpr LazyRE2 kNumber = {
       R"(0x[[:xdigit:]]+|-?\d+(\.\d+)?(e[-+]?\d+)?|-?\b(inf|nan)\b)"};
-  static constexpr LazyRE2 kList = {R"([\[({][#, x]*[\])}])"};
+  static constexpr LazyRE2 kList = {R"([\[({][#, xj]*[\])}])"};
   std::string text = FirstLine(message);
   RE2::GlobalReplace(&text, *kDType, "T");
   RE2::GlobalReplace(&text, *kNumber, "#");
