@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/case_json.h"
 #include "core/recording.h"
 #include "engine/same_bug.h"
+#include "re2/re2.h"
 
 namespace opsieve {
 namespace {
@@ -25,6 +27,28 @@ Entry ReadEntry(const JsonNode& node) {
   }
   if (entry.shown.empty()) node["shown"].Fail("expected at least one");
   entry.first_failure = WithoutEvidence(entry.failure());
+  return entry;
+}
+
+// An older opsieve kept only the entry and the case of each manifestation.
+absl::StatusOr<Entry> ReadWithoutDiagnosis(const Path& folder) {
+  Ledger known;
+  OPSIEVE_RETURN_IF_ERROR(known.LoadKnown(folder / "known.json"));
+  Entry entry;
+  for (const Entry& item : known.entries()) {
+    const Finding& finding = item.finding();
+    OPSIEVE_ASSIGN_OR_RETURN(Case c, ReadCaseFile(item.example));
+    Failure failure = {finding.properties.values()[0],
+                       finding.symptoms.values()[0], finding.note};
+    if (finding.signature) {
+      failure.signature = finding.signature->pattern();
+      RE2::GlobalReplace(&failure.signature, R"(^\^|\$$|\\(.))", R"(\1)");
+    }
+    entry.shown.push_back({finding, Diagnosis{std::move(c), failure}});
+    entry.first_op = finding.ops[0];
+  }
+  if (entry.shown.empty()) return UserError(folder.string(), " has no finding");
+  entry.first_failure = entry.failure();
   return entry;
 }
 
@@ -56,6 +80,11 @@ Json StoredFindingToJson(const Entry& entry) {
 
 absl::StatusOr<Entry> ReadStoredFinding(const Path& folder) {
   const Path file = folder / kDiagnosisFile;
+  if (!Exists(file)) {
+    OPSIEVE_ASSIGN_OR_RETURN(Entry old, ReadWithoutDiagnosis(folder));
+    SetId(folder.filename(), old);
+    return old;
+  }
   OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(file));
   absl::StatusOr<Entry> entry = Read(json, ReadEntry);
   if (!entry.ok())
@@ -64,6 +93,26 @@ absl::StatusOr<Entry> ReadStoredFinding(const Path& folder) {
     OPSIEVE_RETURN_IF_ERROR(OpenSideFilesOf(*shown.diagnosis, folder));
   SetId(folder.filename(), *entry);
   return entry;
+}
+
+void AddPropertyNamesOf(const Path& folder) {
+  const absl::StatusOr<Json> json = ReadJsonFile(folder / "known.json");
+  if (!json.ok()) return;
+  // Reading the finding will say what is wrong with it.
+  ReadJson(*json, [](const JsonNode& root) {
+    for (const JsonNode& finding : root.List("findings")) {
+      if (finding.Text("symptom") == Name(Symptom::kViolated))
+        AddPropertyName(finding.Text("property")).IgnoreError();
+    }
+  }).IgnoreError();
+}
+
+absl::StatusOr<Case> ReadCaseFile(const Path& file) {
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(file));
+  absl::StatusOr<Case> c = Read(json, ReadCase);
+  if (!c.ok()) return UserError(file.string(), ": ", c.status().message());
+  OPSIEVE_RETURN_IF_ERROR(OpenSideFiles(file.parent_path(), *c));
+  return c;
 }
 
 bool Covers(const Entry& entry, const Manifestation& other) {

@@ -14,8 +14,15 @@ inline constexpr std::string_view kDiagnosisFile = "diagnosis.json";
 
 // Of a new finding.
 Json StoredFindingToJson(const Entry& entry);
-// Its id is the folder's name. It has no unit and no hits.
+// Its id is the folder's name. It has no unit and no hits. One that an older
+// opsieve wrote has no explanation either.
 absl::StatusOr<Entry> ReadStoredFinding(const Path& folder);
+// Lets a command that loads no plug-in, and runs nothing, read the finding of a
+// plug-in's property.
+void AddPropertyNamesOf(const Path& folder);
+
+// One case, with its side files open.
+absl::StatusOr<Case> ReadCaseFile(const Path& file);
 
 // Of two new findings: whether one run would have made them one.
 bool IsSameBug(const Entry& a, const Entry& b);
