@@ -198,6 +198,8 @@ BackendInfo InfoOf(std::string name, c10::DeviceType type) {
 
 }  // namespace
 
+std::string_view LibTorchVersion() { return TORCH_VERSION; }
+
 BackendInfo CpuBackendInfo() {
   BackendInfo info = InfoOf(std::string(kReferenceBackend), c10::kCPU);
   info.start = [](const BackendOptions&) {

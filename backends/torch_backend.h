@@ -12,6 +12,9 @@
 
 namespace opsieve {
 
+// "2.14.1".
+std::string_view LibTorchVersion();
+
 // Starting it takes over LibTorch's CPU allocator for the whole process.
 BackendInfo CpuBackendInfo();
 

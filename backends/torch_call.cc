@@ -9,6 +9,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "backends/device_fallback.h"
+#include "backends/saved_tensors.h"
 
 namespace opsieve {
 namespace {
@@ -112,7 +113,11 @@ std::vector<at::Tensor> TorchCall::Compute(const TorchOperator& op,
   const absl::Cleanup note = [&] {
     if (watch) kernels_ = watch->use();
   };
-  op.call(stack);
+  if (options_.backward && (call_.out.variant & kRelaysSaved) != 0) {
+    RelaySavedTensors([&] { op.call(stack); });
+  } else {
+    op.call(stack);
+  }
   std::vector<at::Tensor> results = Results(stack);
   if (options_.backward) results = Gradients(results);
   if (device_) device_->Wait();

@@ -70,6 +70,8 @@ void AddSelection(CLI::App& command, Selection& selection) {
       ->type_name("MODULE")
       ->allow_extra_args(false)
       ->take_all();
+  AddList(app, "--samples", selection.samples, "PATH",
+          "Case files or a captured workload, to make cases like");
   AddList(app, "--like", selection.likes, "OP",
           "The ATen operator that --op must act as: "
           "'aten::_softmax(dim=-1)'");
@@ -206,6 +208,15 @@ int Main(int argc, char** argv) {
   command("list", "Show operators, with their dtypes and properties",
           PrintOperators, false)
       .add_flag("--json", request.json, "As JSON");
+  CLI::App& import = command(
+      "import-samples",
+      "Learn generators from the OpInfo samples of the installed PyTorch",
+      ImportSamples, false);
+  import.add_option("--out", request.out,
+                    "A folder to give to --samples, instead of the bundled one")
+      ->type_name("DIR");
+  AddDuration(import, "--timeout", request.campaign.timeout,
+              "A call that takes longer hangs");
 
   try {
     app.parse(argc, argv);

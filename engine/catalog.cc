@@ -24,6 +24,8 @@ const Generators& GeneratorsByOperator() {
   for (const auto& [name, op] : AllOperators()) {
     const Schema* schema = FindSchema(name);
     if (schema == nullptr) continue;
+    // A written generator's sibling stays its own.
+    if (op.is_sampled() && all->contains(name)) continue;
     (*all)[name] = name;
     if (!name.starts_with("aten::")) continue;
     for (const Schema* sibling : SiblingsOf(*schema))

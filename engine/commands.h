@@ -36,6 +36,9 @@ absl::StatusOr<int> Check(const Request& request);
 absl::StatusOr<int> Replay(const Request& request);
 absl::StatusOr<int> Minimize(const Request& request);
 
+// Learns from OpInfo's samples, or from the selection's. Returns 0.
+absl::StatusOr<int> ImportSamples(const Request& request);
+
 // These run no kernel, and return 0.
 absl::StatusOr<int> PrintCases(const Request& request);
 absl::StatusOr<int> PrintOperators(const Request& request);

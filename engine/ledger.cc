@@ -126,6 +126,8 @@ void Ledger::Hit(Entry& entry, const Unit& unit, const Failure& failure,
     entry.first_failure = failure;
   }
   entry.hits += count;
+  if (failure.stage != Stage::kReference)
+    entry.broken[&unit].insert(failure.property);
 }
 
 Entry& Ledger::Add(const Unit& unit, Diagnosis diagnosis) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,6 +45,8 @@ struct Entry {
   const Unit* unit = nullptr;  // That hit it first.
   std::string first_op;
   Failure first_failure;
+  // The properties that it has broken, in each kernel under test.
+  std::map<const Unit*, Properties> broken;
 };
 
 // The kernel that a failure is a finding of: the subject or its reference.

@@ -1,4 +1,4 @@
-// What --load brings in.
+// What --load and --samples bring in.
 
 #ifndef OPSIEVE_ENGINE_LOADING_H_
 #define OPSIEVE_ENGINE_LOADING_H_
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/status.h"
+#include "engine/selection.h"
 
 namespace opsieve {
 
@@ -15,10 +16,16 @@ struct Loaded {
   std::vector<std::string> ops;  // Custom operators and users' subjects.
   std::vector<std::string> backends;
   std::vector<std::string> generators;
+  // A line for each operator, or result, that its samples leave unchecked.
+  std::vector<std::string> skipped;
 };
 
 // Loading a file again gives the same answer.
-absl::StatusOr<Loaded> Load(std::vector<std::string> paths);
+absl::StatusOr<Loaded> Load(const Selection& selection);
+
+// Whether a file of samples may have the operator called: one that a library
+// defines, or one of ATen's that is safe to call with made-up arguments.
+bool MayBeSampled(std::string_view op);
 
 }  // namespace opsieve
 

@@ -31,6 +31,7 @@ Json Listing(const Unit& unit) {
                {"backend", subject.backend->name},
                {"form", Name(subject.form())}};
   if (!unit.like.empty()) json["like"] = unit.like;
+  json["generator"] = unit.target.op->is_sampled() ? "sampled" : "written";
   json["accuracy"] = Name(subject.semantics->accuracy.kind);
   json["dtypes"] = Names(unit.dtypes());
   json["properties"] = Names(subject.properties);
@@ -51,6 +52,7 @@ void PrintAsText(const Json& listing) {
   };
   std::cout << listing["op"].get<std::string>() << " on "
             << listing["backend"].get<std::string>();
+  if (listing["generator"] == "sampled") std::cout << ", from samples";
   if (listing.contains("like"))
     std::cout << ", like " << listing["like"].get<std::string>();
   std::cout << "\n  dtypes: " << joined("dtypes")

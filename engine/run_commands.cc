@@ -46,6 +46,7 @@ std::vector<std::string> ReplayCommand(const Request& request) {
     const bool is_module = absl::ConsumePrefix(&library, kModulePrefix);
     add(is_module ? "--import" : "--load", {std::string(library)});
   }
+  add("--samples", selection.samples);
   add("--dtype", selection.dtypes);
   add("--layout", selection.layouts);
   add("--domain", selection.domains);

@@ -40,7 +40,7 @@ absl::Status CheckGetsProperties(const Selection& selection, const Unit& unit) {
 class Selector {
  public:
   Selector(const Selection& selection, Loaded loaded)
-      : selection_(selection), loaded_(std::move(loaded)) {}
+      : selection_(selection), loaded_(std::move(loaded)), result_({.skipped = loaded_.skipped}) {}
 
   absl::Status Add(const std::string& glob, const std::string& like) {
     if (const UserSubject* subject = FindUserSubject(glob))
@@ -79,7 +79,8 @@ class Selector {
   std::vector<std::string> BackendsFor(const std::string& glob) const {
     if (!selection_.backends.empty()) return selection_.backends;
     if (FindUserSubject(glob) != nullptr) return {HomeOf(glob)};
-    if (selection_.libraries.empty()) return {"vulkan"};
+    if (selection_.libraries.empty() && selection_.samples.empty())
+      return {"vulkan"};
     std::set<std::string> names(loaded_.backends.begin(),
                                 loaded_.backends.end());
     for (const std::string& op : loaded_.ops) names.insert(HomeOf(op));
@@ -106,7 +107,12 @@ class Selector {
     const bool is_custom = std::ranges::any_of(
         ops, [&](const std::string& op) { return Selects(glob, op); });
     if ((glob.empty() && had_some) || (is_custom && !like.empty())) return ops;
-    std::ranges::move(BundledOperators(backend), std::back_inserter(ops));
+    for (std::string& op : BundledOperators(backend)) {
+      // The reference may not hold up as one on what was learnt from samples.
+      if (!glob.empty() || backend.name == kReferenceBackend ||
+          !FindOperator(ReferenceOf(op, "")->op)->is_sampled())
+        ops.push_back(std::move(op));
+    }
     return ops;
   }
 
@@ -173,7 +179,7 @@ absl::Status CheckFeasible(const Unit& unit) {
 }
 
 absl::StatusOr<Units> Select(const Selection& selection) {
-  OPSIEVE_ASSIGN_OR_RETURN(Loaded loaded, Load(selection.libraries));
+  OPSIEVE_ASSIGN_OR_RETURN(Loaded loaded, Load(selection));
   const std::vector<std::string>& likes = selection.likes;
   if (likes.size() > 1 && likes.size() != selection.ops.size()) {
     return UserError("give one --like for all of --op, or one for each");

@@ -20,6 +20,7 @@ struct Selection {
   // One for all of `ops`, or one for each.
   std::vector<std::string> likes;
   std::vector<std::string> libraries;
+  std::vector<std::string> samples;  // Case files, or folders of them.
   std::vector<std::string> dtypes;
   std::vector<std::string> layouts;
   std::vector<std::string> domains;

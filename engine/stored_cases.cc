@@ -26,15 +26,6 @@ bool IsJsonName(const Path& path) {
   return path.extension() == ".json" || path.extension() == ".jsonl";
 }
 
-// Output folders hold reports, repros and summaries too.
-bool IsCaseFile(const Path& name) {
-  constexpr std::string_view kOthers[] = {"summary.json", "campaign.json",
-                                          "known.json", kDiagnosisFile};
-  return !name.string().starts_with('.') &&
-         std::ranges::count(kOthers, name.string()) == 0 &&
-         (IsJsonName(name) || !name.has_extension());
-}
-
 // A recorded call of a custom operator can crash or misuse memory, even if
 // nothing says what its values should be.
 Operator WithoutReference(const std::string& op) {
@@ -50,7 +41,7 @@ class Loader {
   explicit Loader(const Selection& selection) : selection_(selection) {}
 
   absl::Status Start() {
-    OPSIEVE_ASSIGN_OR_RETURN(loaded_, Load(selection_.libraries));
+    OPSIEVE_ASSIGN_OR_RETURN(loaded_, Load(selection_));
     for (const std::string& backend : selection_.backends)
       OPSIEVE_RETURN_IF_ERROR(FindBackend(backend).status());
     if (selection_.likes.empty()) return absl::OkStatus();
@@ -190,6 +181,14 @@ class Loader {
 };
 
 }  // namespace
+
+bool IsCaseFile(const Path& name) {
+  constexpr std::string_view kOthers[] = {"summary.json", "campaign.json",
+                                          "known.json", kDiagnosisFile};
+  return !name.string().starts_with('.') &&
+         std::ranges::count(kOthers, name.string()) == 0 &&
+         (IsJsonName(name) || !name.has_extension());
+}
 
 absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text) {
   text = Content(text);

@@ -23,6 +23,9 @@ struct StoredCases {
 absl::StatusOr<StoredCases> LoadCases(const std::vector<std::string>& paths,
                                       const Selection& selection);
 
+// By its name. Output folders hold reports, repros and summaries too.
+bool IsCaseFile(const Path& name);
+
 // The cases in the text of a case file.
 absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text);
 

@@ -209,6 +209,7 @@ class Triager {
       sample.c = ShrinkNamedSizes(*signature, std::move(sample.c), experiment);
     next_step();
     Diagnosis small = diagnosis_;
+    small.first_errors = diagnosis_.failure.errors;
     small.c = ShrinkCase(sample, experiment);
     next_step();
     small.explanation = Investigate(unit_, small.c, sample.tape, experiment);
@@ -242,6 +243,8 @@ Json ToJson(const Diagnosis& diagnosis) {
                {"failures", diagnosis.failures},
                {"runs", diagnosis.runs},
                {"refusal", diagnosis.refusal}};
+  if (!diagnosis.first_errors.rows.empty())
+    json["first_errors"] = ToJson(diagnosis.first_errors);
   if (!diagnosis.explanation) return json;
   json["irrelevant"] = diagnosis.explanation->irrelevant;
   json["causes"] = diagnosis.explanation->causes;
@@ -258,6 +261,8 @@ Diagnosis ReadDiagnosis(const JsonNode& node) {
                          static_cast<int>(node["failures"].Integer()),
                          static_cast<int>(node["runs"].Integer()),
                          node.Text("refusal")};
+  if (const auto errors = node.Find("first_errors"))
+    diagnosis.first_errors = ReadErrorMap(*errors);
   if (!node.Find("condition")) return diagnosis;
   Explanation& explanation = diagnosis.explanation.emplace();
   for (const JsonNode& item : node.List("condition"))

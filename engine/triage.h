@@ -26,6 +26,8 @@ struct Diagnosis {
   int runs = 1;
   // What the reference says to an extreme case.
   std::string refusal;
+  // Of the case before it was shrunk, which shows their pattern better.
+  ErrorMap first_errors;
 
   bool flaky() const { return failures < runs; }
 };

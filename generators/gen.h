@@ -110,6 +110,8 @@ class Gen {
   // Whether this case breaks the rule. True at most once a case, and then the
   // generator must break that rule and no other.
   bool Breaks(const Rule& rule);
+  // For a case that is not valid, by no named rule.
+  void SetExpectation(Expectation expect) { case_.expect = std::move(expect); }
   bool valid() const { return case_.expect.kind == Expect::kResult; }
 
   // The value of a pinned argument, if it has this type.

@@ -1,5 +1,6 @@
 #include "generators/operator.h"
 
+#include <filesystem>
 #include <utility>
 #include <vector>
 
@@ -10,7 +11,9 @@ namespace opsieve {
 namespace {
 
 struct Registry {
-  std::vector<void (*)()> families;  // Those yet to define their operators.
+  // Those yet to define their operators, and the one that is doing so.
+  std::vector<std::pair<std::string, void (*)()>> families;
+  std::string family;
   std::map<std::string, Operator, std::less<>> operators;
 };
 
@@ -21,11 +24,18 @@ Registry& TheRegistry() {
 
 }  // namespace
 
-Family::Family(void (*define)()) { TheRegistry().families.push_back(define); }
+Family::Family(void (*define)(), const char* file) {
+  TheRegistry().families.emplace_back(std::filesystem::path(file).stem(),
+                                      define);
+}
 
 const std::map<std::string, Operator, std::less<>>& AllOperators() {
   // Not at static initialisation, when other files' constants may not exist.
-  for (const auto define : std::exchange(TheRegistry().families, {})) define();
+  for (const auto& [name, define] : std::exchange(TheRegistry().families, {})) {
+    TheRegistry().family = name;
+    define();
+    TheRegistry().family.clear();
+  }
   return TheRegistry().operators;
 }
 
@@ -44,9 +54,14 @@ void Define(std::string_view name, DTypes dtypes,
 
 absl::Status AddOperator(Operator op) {
   const std::string name = op.name;
-  if (TheRegistry().operators.emplace(name, std::move(op)).second)
-    return absl::OkStatus();
-  return UserError(name, " is defined twice");
+  if (op.family.empty()) op.family = TheRegistry().family;
+  const auto [entry, is_new] = TheRegistry().operators.try_emplace(name);
+  if (is_new || entry->second.is_sampled()) {
+    entry->second = std::move(op);
+  } else if (!op.is_sampled()) {
+    return UserError(name, " is defined twice");
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace opsieve

@@ -6,6 +6,7 @@
 #include "core/case_text.h"
 #include "core/transforms.h"
 #include "properties/checks.h"
+#include "properties/coarse.h"
 #include "properties/compare.h"
 #include "properties/device.h"
 #include "properties/readings.h"
@@ -52,7 +53,7 @@ std::optional<Failure> CheckRefusal(Trial& trial) {
       subject.form() == Form::kInPlace && trial.native().returned() &&
       (trial.native().results[0].sizes != trial.c().tensors()[0]->sizes ||
        trial.native().results[0].dtype != trial.c().tensors()[0]->dtype);
-  if (IsBeyondDevice(trial) ||
+  if (IsBeyondDevice(trial) || IsStatedLimit(trial) ||
       (!subject.is_libtorch() && subject.backend->uses_dispatcher &&
        (outcome.error_type == "NotImplementedError" || cannot_hold_result ||
         IsUndeclaredLimit(trial)))) {
@@ -96,6 +97,7 @@ std::optional<Failure> CheckGeometry(Trial& trial, size_t output) {
 // Whether sizes come from the float64 run, which leaves dtypes unchecked.
 bool GoesByWide(Trial& trial) {
   if (trial.IsOnlyDefined()) return true;
+  if (HasNoClass(trial)) return false;
   // LibTorch is its own authority on dtypes, so one run of the reference will
   // do. A device is one only on those that the CPU lacks.
   const Subject& subject = trial.subject();

@@ -9,7 +9,9 @@ std::optional<Failure> CheckAliasing(Trial& trial) {
   const Outcome& got = trial.tested();
   for (size_t i = 0; i < got.results.size(); ++i) {
     const std::string& alias = got.results[i].alias;
-    if (got.results[i].numel() == 0 || alias == schema.viewed) continue;
+    if (got.results[i].numel() == 0) continue;
+    trial.checked.insert(Property::kAliasing);
+    if (alias == schema.viewed) continue;
     if (alias.empty()
             ? trial.semantics().may_copy
             : trial.semantics().may_alias || schema.Find(alias)->written) {

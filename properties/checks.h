@@ -23,6 +23,7 @@ std::optional<Failure> CheckAliasing(Trial& trial);
 std::optional<Failure> CheckDeterminism(Trial& trial);
 std::optional<Failure> CheckSlices(Trial& trial);
 std::optional<Failure> CheckGradient(Trial& trial);
+std::optional<Failure> CheckBackwardLayouts(Trial& trial);
 std::optional<Failure> CheckMeta(Trial& trial);
 
 // Whether the outcome is an error with the expected type and message.

@@ -55,6 +55,10 @@ Failure WrongValues(Trial& trial, Property property, size_t output,
                                   miss.expected, got.At(miss.position),
                                   miss.allowed});
   }
+  std::vector<int64_t> positions;
+  positions.reserve(misses.size());
+  for (const Miss& miss : misses) positions.push_back(miss.position);
+  failure.errors = MapErrors(got.sizes, positions);
   failure.expected = got.dtype;
   return failure;
 }
@@ -80,6 +84,7 @@ std::optional<Failure> CompareMetadata(Trial& trial, Property property,
     failure.expected = want;
     return failure;
   };
+  trial.checked.insert(property);
   if (got.results.size() != expected.results.size() &&
       !LacksOnlyScratch(trial, got, expected)) {
     return fail(Symptom::kShape, 0, "the number of results is",
@@ -116,6 +121,7 @@ std::optional<Failure> CompareValues(Trial& trial, Property property,
                                      size_t output, const Dense& got,
                                      const Dense& twin) {
   if (trial.CompareOf(output) != Compare::kValues) return std::nullopt;
+  trial.checked.insert(property);
   std::vector<Miss> misses = Unequal(got, twin);
   const Precision& precision = trial.subject().precision;
   const bool may_differ = !IsExact(trial, got.dtype) ||

@@ -51,6 +51,7 @@ std::optional<Failure> CheckErrors(Trial& trial) {
                                 expect.cause, ", and not ", expect.error_type,
                                 " \"", expect.pattern, "\""));
   }
+  trial.checked.insert(Property::kErrors);
   if (failure) failure->signature = expect.cause;
   return failure;
 }

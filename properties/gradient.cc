@@ -6,6 +6,7 @@
 #include "core/fill.h"
 #include "core/random.h"
 #include "core/transforms.h"
+#include "properties/backward.h"
 #include "properties/checks.h"
 #include "properties/compare.h"
 #include "properties/readings.h"
@@ -97,6 +98,7 @@ class GradientCheck {
       return std::nullopt;
     const auto derivative = Derivative(tensor, position, direction);
     if (!derivative) return std::nullopt;
+    trial_.checked.insert(Property::kGradient);
     const auto [expected, allowed] = *derivative;
     const double got =
         (std::conj(direction) * gradient.Inexact(position)).real();
@@ -160,23 +162,6 @@ bool IsTame(Trial& trial) {
          range.smallest >= kFinestScale;
 }
 
-// The case in float64, with its own layouts, and a layout for the cotangents.
-Case Differentiable(const Case& c, const Schema& schema, Random& random) {
-  Case wide = Widened(c);
-  const std::vector<std::string> names = wide.TensorNames();
-  for (size_t i = 0; i < names.size(); ++i) {
-    Tensor& tensor = *wide.tensors()[i];
-    const Parameter* parameter =
-        schema.Find(names[i].substr(0, names[i].find('[')));
-    tensor.requires_grad =
-        IsInexact(tensor.dtype) && !parameter->written && tensor.numel() > 0;
-  }
-  wide.out.layout = random.Pick(
-      (Layouts::All() - kAliasedLayouts - Layouts{Layout::kHuge}).values());
-  wide.out.variant = random.Between(0, 255);
-  return wide;
-}
-
 }  // namespace
 
 std::optional<Failure> CheckGradient(Trial& trial) {
@@ -188,8 +173,7 @@ std::optional<Failure> CheckGradient(Trial& trial) {
   });
   if (!(wide_already || trial.thorough()) || !IsTame(trial))
     return std::nullopt;
-  Random random(inputs.empty() ? 0 : inputs[0]->numel() + inputs[0]->fill.seed);
-  const Case c = Differentiable(trial.c(), *trial.subject().reference, random);
+  Random random = RandomFor(trial.c()); const Case c = Differentiable(Widened(trial.c()), *trial.subject().reference, random);
   const auto tensors = c.tensors();
   if (std::ranges::none_of(tensors, &Tensor::requires_grad))
     return std::nullopt;

@@ -37,6 +37,7 @@ constexpr Check kChecks[] = {
     {Property::kBits, Needs::kResults, CheckBits},
     {Property::kSlices, Needs::kResults, CheckSlices},
     {Property::kGradient, Needs::kResults, CheckGradient},
+    {Property::kGradient, Needs::kResults, CheckBackwardLayouts},
 };
 
 std::optional<Failure> RunAddedChecks(Trial& trial) {
@@ -44,6 +45,7 @@ std::optional<Failure> RunAddedChecks(Trial& trial) {
     if (trial.incident() || !trial.unsupported.empty()) break;
     if (!trial.subject().properties.contains(property)) continue;
     const std::string problem = info.check(trial);
+    trial.checked.insert(property);
     if (problem.empty()) continue;
     Failure failure =
         trial.Fail(property, Symptom::kViolated, FirstLine(problem));
@@ -53,7 +55,8 @@ std::optional<Failure> RunAddedChecks(Trial& trial) {
   return std::nullopt;
 }
 
-std::optional<Failure> RunChecks(Trial& trial, bool accepted) {
+std::optional<Failure> RunChecks(Trial& trial, Verdict& verdict) {
+  const bool accepted = verdict.accepted;
   const bool has[] = {true, trial.c().expect.kind == Expect::kError, accepted,
                       accepted && trial.tested().returned()};
   for (const Check& check : kChecks) {
@@ -61,7 +64,10 @@ std::optional<Failure> RunChecks(Trial& trial, bool accepted) {
     if (!trial.subject().properties.contains(check.property) ||
         !has[static_cast<int>(check.needs)])
       continue;
+    const bool earlier = std::exchange(trial.inconclusive, false);
     if (std::optional<Failure> failure = check.run(trial)) return failure;
+    if (trial.inconclusive) verdict.undecided.insert(check.property);
+    trial.inconclusive |= earlier;
   }
   return has[static_cast<int>(Needs::kResults)] ? RunAddedChecks(trial)
                                                 : std::nullopt;
@@ -98,7 +104,8 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
     // Running out of memory is a clean answer to an absurd size.
     if (valid || tested.error_type.empty()) trial.unsupported = tested.message;
   } else {
-    verdict.failure = RunChecks(trial, verdict.accepted);
+    verdict.failure = RunChecks(trial, verdict);
+    verdict.checked = trial.checked;
   }
   if (trial.incident()) verdict.failure = std::move(trial.incident());
   verdict.kernels = tested.kernels;

@@ -22,6 +22,10 @@ struct Verdict {
   KernelUse kernels;
   // The device is of no further use to this process.
   bool ends_worker = false;
+  // The properties that the case was held to, and those of them that were
+  // inconclusive.
+  Properties checked;
+  Properties undecided;
 };
 
 Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,

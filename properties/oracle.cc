@@ -8,6 +8,7 @@
 #include "backends/formula_evaluator.h"
 #include "core/random.h"
 #include "core/transforms.h"
+#include "properties/coarse.h"
 #include "properties/estimate.h"
 #include "properties/readings.h"
 
@@ -76,11 +77,7 @@ class Oracle {
 
  private:
   std::optional<Dense> Matching(const Outcome& outcome) const {
-    if (!outcome.returned() || output_ >= outcome.results.size() ||
-        outcome.results[output_].sizes != got_.sizes) {
-      return std::nullopt;
-    }
-    return Dense(outcome.results[output_]);
+    return ResultOf(outcome, output_, got_.sizes);
   }
 
   // Against a finite truth, an infinity counts as any value past the largest.
@@ -352,6 +349,19 @@ std::vector<Miss> FindUnequal(Trial& trial, size_t output, const Dense& got) {
   return misses;
 }
 
+std::vector<Miss> FindGross(Trial& trial, size_t output, const Dense& got) {
+  const std::optional<Dense> plain = ResultOf(trial.native(), output, got.sizes);
+  if (!plain || plain->dtype != got.dtype) {
+    trial.inconclusive = true;
+    return {};
+  }
+  return FindGrossMisses(trial, got, *plain, [&](const Case* moved) {
+    if (moved == nullptr) return ResultOf(trial.wide(), output, got.sizes);
+    return ResultOf(trial.RunReference(trial.ReferenceCall(*moved), true),
+                    output, got.sizes);
+  });
+}
+
 // Drops the misses about which a `finite_only` back end promises nothing.
 void ExcuseNonFinite(Trial& trial, std::vector<Miss>& misses) {
   const bool unpromised =
@@ -366,6 +376,7 @@ void ExcuseNonFinite(Trial& trial, std::vector<Miss>& misses) {
 
 bool IsExact(const Trial& trial, DType result) {
   const AccuracyClass kind = trial.semantics().accuracy.kind;
+  if (HasNoClass(trial)) return false;
   if (IsInexact(result)) return kind == AccuracyClass::kExact;
   // Quantising rounds, and so may choosing among values that were computed.
   return kind != AccuracyClass::kEstimated ||
@@ -374,8 +385,7 @@ bool IsExact(const Trial& trial, DType result) {
 
 std::vector<Miss> FindMisses(Trial& trial, size_t output, const Dense& got) {
   if (got.numel() == 0) return {};
-  std::vector<Miss> misses = IsExact(trial, got.dtype)
-                                 ? FindUnequal(trial, output, got)
+  std::vector<Miss> misses = HasNoClass(trial) ? FindGross(trial, output, got) : IsExact(trial, got.dtype) ? FindUnequal(trial, output, got)
                                  : Oracle(trial, output, got).Judge();
   if (!misses.empty() && trial.subject().precision.finite_only)
     ExcuseNonFinite(trial, misses);

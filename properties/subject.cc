@@ -46,6 +46,8 @@ std::string WhyNot(Property property, const Subject& subject) {
     return "it takes no tensor";
   if (property == kSlices && !semantics.slicings)
     return "it has no independent entries";
+  if (property == kAliasing && semantics.may_copy && semantics.may_alias)
+    return "it may give a view or a copy";
   if (property == kAliasing && subject.form() != Form::kFunctional)
     return "it writes into its arguments";
   if (property != kGradient) return "";

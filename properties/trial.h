@@ -87,6 +87,8 @@ class Trial {
   KernelUse kernels() const { return kernels_; }
   bool lost_device() const { return lost_device_; }
 
+  // Those for which something was compared. Many checks pass over most cases.
+  Properties checked;
   bool inconclusive = false;
   bool rightly_refused = false;  // A valid case that this form cannot hold.
   std::string unsupported;       // Why the case could not be judged.

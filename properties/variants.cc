@@ -4,6 +4,7 @@
 
 #include "core/transforms.h"
 #include "properties/checks.h"
+#include "properties/coarse.h"
 #include "properties/compare.h"
 #include "properties/device.h"
 
@@ -74,7 +75,7 @@ std::optional<Failure> CheckVariants(Trial& trial) {
       trial.rightly_refused = true;
       return std::nullopt;
     }
-    if (IsBeyondDevice(trial)) {
+    if (IsBeyondDevice(trial) || IsStatedLimit(trial)) {
       trial.unsupported = got.message;
       return std::nullopt;
     }

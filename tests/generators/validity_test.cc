@@ -15,6 +15,7 @@ namespace {
 std::vector<std::string> OperatorsOnCpu() {
   std::vector<std::string> names;
   for (const auto& [name, op] : AllOperators()) {
+    if (op.is_sampled()) continue;
     if (FindBackend("cpu").value()->implements(name)) names.push_back(name);
   }
   return names;
@@ -73,6 +74,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Validity, testing::ValuesIn(OperatorsOnCpu()),
 TEST(Rules, AreEachBrokenBySomeGeneratorAndHaveNamesOfTheirOwn) {
   std::set<std::string, std::less<>> broken;
   for (const auto& [name, op] : AllOperators()) {
+    if (op.is_sampled()) continue;
     for (const Form form : {Form::kFunctional, Form::kOut}) {
       for (const Case& c : Generated({.op = &op, .form = form}, 1000)) {
         if (c.expect.kind == Expect::kError) broken.insert(c.expect.cause);

@@ -86,6 +86,7 @@ TEST(Domain, NamesOneArgumentOrSize) {
 TEST(Choices, AnyBytesAndAnyMutationGiveAWellFormedCase) {
   Random random(1);
   for (const auto& [name, op] : AllOperators()) {
+    if (op.is_sampled()) continue;
     const FuzzInput input = DecodeInput(name);
     std::vector<Choice> tape = input.choices;
     int made = 0;

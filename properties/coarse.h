@@ -1,0 +1,34 @@
+// Judges values whose accuracy nobody has declared, and so only finds errors
+// that are beyond doubt. docs/samples.md gives the rule.
+
+#ifndef OPSIEVE_PROPERTIES_COARSE_H_
+#define OPSIEVE_PROPERTIES_COARSE_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "properties/oracle.h"
+
+namespace opsieve {
+
+// As an operator that is known only from samples.
+bool HasNoClass(const Trial& trial);
+
+// Whether such an operator refuses the case for a layout or a dtype that it says
+// it does not take. Samples do not show which of those it owes.
+bool IsStatedLimit(Trial& trial);
+
+// Result `output`, if the outcome has one of these sizes.
+std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
+                              const Dims& sizes);
+
+// `plain` is what the reference gives at the case's own dtypes. `in_float64`
+// gives the same for a widened case, or for the trial's own if that is null.
+std::vector<Miss> FindGrossMisses(
+    Trial& trial, const Dense& got, const Dense& plain,
+    absl::FunctionRef<std::optional<Dense>(const Case*)> in_float64);
+
+}  // namespace opsieve
+
+#endif  // OPSIEVE_PROPERTIES_COARSE_H_
