@@ -39,6 +39,25 @@ absl::Status ValidateSharing(const Case& c, const Tensor& tensor) {
   return absl::OkStatus();
 }
 
+// Storage is mapped lazily, so a gap costs nothing but the pages at its ends.
+int64_t BytesInUse(const Tensor& tensor) {
+  constexpr int64_t kPage = 4096;
+  const int64_t item = Info(tensor.dtype).bytes;
+  int64_t span = item;
+  int64_t used = kPage;
+  if (tensor.extent() * item <= kPage) return tensor.extent() * item;
+  if (tensor.numel() == 0) return 0;
+  absl::InlinedVector<std::pair<int64_t, int64_t>, 6> dims;
+  for (int64_t d = 0; d < tensor.rank(); ++d)
+    dims.emplace_back(tensor.strides[d], tensor.sizes[d]);
+  std::ranges::sort(dims);
+  for (const auto& [stride, size] : dims) {
+    span += (size - 1) * stride * item;
+    used = std::min(used * size, std::max(span, kPage));
+  }
+  return used;
+}
+
 }  // namespace
 
 Value ToValue(const Number& number) {
@@ -96,13 +115,20 @@ std::vector<std::string> Case::TensorNames() const {
 
 absl::Status Validate(const Case& c) {
   const auto tensors = c.tensors();
+  constexpr int64_t kMaxBytes = int64_t{4} << 30;
   int64_t numel = 0;
+  int64_t bytes = 0;
   for (size_t i = 0; i < tensors.size(); ++i) {
     absl::Status status = Validate(*tensors[i]);
     if (status.ok()) status = ValidateSharing(c, *tensors[i]);
     if (!status.ok())
       return UserError(c.TensorNames()[i], ": ", status.message());
     numel += tensors[i]->numel();
+    bytes += BytesInUse(*tensors[i]);
+  }
+  if (bytes > kMaxBytes) {
+    return UserError("the tensors are past the limit of ", kMaxBytes >> 30,
+                     " GiB of storage");
   }
   if (numel <= kMaxNumel) return absl::OkStatus();
   return UserError("the tensors are past the limit of ", kMaxNumel,

@@ -8,6 +8,8 @@
 namespace opsieve {
 namespace {
 
+constexpr size_t kMaxTensorsInList = 1 << 14;
+
 double ReadReal(const JsonNode& node) {
   using Limits = std::numeric_limits<double>;
   if (node.json().is_number()) return node.json().get<double>();
@@ -34,6 +36,15 @@ Number ReadElement(const JsonNode& node, DType dtype) {
   return element;
 }
 
+// A number for each dim.
+Dims ReadPerDim(const JsonNode& node) {
+  if (std::ssize(node.json()) > kMaxRank) {
+    node.Fail(absl::StrCat("rank ", node.json().size(),
+                           " is past the limit of ", kMaxRank));
+  }
+  return ReadDims(node);
+}
+
 Fill ReadFill(const JsonNode& node) {
   node.AllowKeys({"regime", "seed", "dtype"});
   Fill fill{.regime = node["regime"].Named<Regime>()};
@@ -47,7 +58,7 @@ Placement ReadPlacement(const JsonNode& node) {
   node.AllowKeys({"storage", "packing", "prepacked", "headroom"});
   const std::optional<JsonNode> headroom = node.Find("headroom");
   return {node["storage"].Named<Storage>(), node["packing"].Named<Packing>(),
-          node.Flag("prepacked"), headroom ? ReadDims(*headroom) : Dims()};
+          node.Flag("prepacked"), headroom ? ReadPerDim(*headroom) : Dims()};
 }
 
 Jagged ReadJagged(const JsonNode& node) {
@@ -84,7 +95,7 @@ void ReadValues(const JsonNode& node, Tensor& tensor) {
   for (const JsonNode& item : node.List("overrides")) {
     item.AllowKeys({"index", "value"});
     tensor.overrides.push_back(
-        {ReadDims(item["index"]), ReadElement(item["value"], tensor.dtype)});
+        {ReadPerDim(item["index"]), ReadElement(item["value"], tensor.dtype)});
   }
   if (const auto range = node.Find("range")) {
     const auto [low, high] = ReadPair(*range);
@@ -96,12 +107,15 @@ Tensor ReadTensor(const JsonNode& node) {
   node.AllowKeys({"dtype", "sizes", "strides", "offset", "values", "fill",
                   "overrides", "range", "conj", "neg", "odd_bools",
                   "requires_grad", "shares", "placement", "jagged", "data"});
-  Tensor tensor =
-      Tensor::Contiguous(node["dtype"].Named<DType>(), ReadDims(node["sizes"]));
+  Tensor tensor = Tensor::Contiguous(node["dtype"].Named<DType>(),
+                                     ReadPerDim(node["sizes"]));
   if (const auto strides = node.Find("strides"))
-    tensor.strides = ReadDims(*strides);
+    tensor.strides = ReadPerDim(*strides);
   if (const auto offset = node.Find("offset"))
     tensor.offset = offset->Integer();
+  // Before the values, which may be many.
+  if (const absl::Status valid = Validate(tensor); !valid.ok())
+    node.Fail(valid.message());
   ReadValues(node, tensor);
   tensor.conj = node.Flag("conj");
   tensor.neg = node.Flag("neg");
@@ -125,6 +139,9 @@ Value ReadTagged(const JsonNode& node) {
     for (const JsonNode& item : list->Items()) floats.push_back(ReadReal(item));
     return floats;
   }
+  if (node["tensors"].json().size() > kMaxTensorsInList)
+    node.Fail(
+        absl::StrCat("past the limit of ", kMaxTensorsInList, " tensors"));
   Tensors tensors;
   for (const JsonNode& item : node["tensors"].Items()) {
     tensors.emplace_back();

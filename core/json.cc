@@ -1,6 +1,7 @@
 #include "core/json.h"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "absl/strings/str_join.h"
@@ -8,9 +9,79 @@
 namespace opsieve {
 namespace {
 
+constexpr size_t kLongestQuote = 200;
+
+std::string Quoted(const std::string& key) {
+  return Compact(key.substr(0, kLongestQuote));
+}
+
 struct ReadError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// A first pass, which builds nothing and so refuses quickly. The parser's own
+// callback takes quadratic time on a list of objects.
+class Vetter : public nlohmann::json_sax<Json> {
+ public:
+  bool start_object(size_t /*elements*/) override { return Enter(); }
+  bool start_array(size_t /*elements*/) override { return Enter(); }
+  bool end_object() override { return Leave(); }
+  bool end_array() override { return Leave(); }
+
+  bool key(std::string& name) override {
+    // Each key is looked for among all those before it.
+    constexpr size_t kMostKeys = 4096;
+    if (!keys_.back().insert(name).second)
+      throw ReadError(
+          absl::StrCat("the key ", Quoted(name), " is given twice"));
+    if (keys_.back().size() <= kMostKeys) return true;
+    throw ReadError(
+        absl::StrCat("an object is past the limit of ", kMostKeys, " keys"));
+  }
+
+  bool parse_error(size_t /*position*/, const std::string& /*last_token*/,
+                   const Json::exception& error) override {
+    // Drops the library's tag, and its quote of the input, which may be long.
+    std::string_view message = error.what();
+    message.remove_prefix(message.find(' ') + 1);
+    throw ReadError(std::string(message.substr(
+        0, std::min(message.find("; last read"), kLongestQuote))));
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(int64_t /*value*/) override { return true; }
+  bool number_unsigned(uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) override {
+    return true;
+  }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(Json::binary_t& /*value*/) override { return true; }
+
+ private:
+  bool Enter() {
+    keys_.emplace_back();
+    if (std::ssize(keys_) <= kMaxJsonDepth) return true;
+    throw ReadError(absl::StrCat("nested past the limit of ", kMaxJsonDepth));
+  }
+
+  bool Leave() {
+    keys_.pop_back();
+    return true;
+  }
+
+  std::vector<std::set<std::string>> keys_;  // Of each open object or array.
+};
+
+// For the error that a key is missing, since one of these may be it, misspelt.
+std::string OtherKeys(const Json& object) {
+  constexpr size_t kMost = 16;
+  std::vector<std::string> keys;
+  for (const auto& item : object.items()) {
+    if (keys.size() < kMost) keys.push_back(Quoted(item.key()));
+  }
+  return keys.empty() ? "" : " (there is " + absl::StrJoin(keys, ", ") + ")";
+}
 
 void AppendPretty(const Json& json, size_t indent, std::string& text) {
   constexpr size_t kWidth = 60;
@@ -33,17 +104,14 @@ void AppendPretty(const Json& json, size_t indent, std::string& text) {
 }  // namespace
 
 absl::StatusOr<Json> ParseJson(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return UserError("it is UTF-16; save it as UTF-8");
   try {
-    return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth <= kMaxJsonDepth) return true;
-      throw ReadError(absl::StrCat("nested past the limit of ", kMaxJsonDepth));
-    });
+    Vetter vetter;
+    Json::sax_parse(text, &vetter);
+    return Json::parse(text);
   } catch (const std::exception& error) {
-    // Drops the library's tag, and its quote of the input, which may be long.
-    std::string_view message = error.what();
-    if (message.starts_with('[')) message.remove_prefix(message.find(' ') + 1);
-    return UserError("not valid JSON: ",
-                     message.substr(0, message.find("; last read")));
+    return UserError("not valid JSON: ", error.what());
   }
 }
 
@@ -61,7 +129,7 @@ void JsonNode::AllowKeys(std::initializer_list<std::string_view> keys) const {
   if (!json_->is_object()) Fail("expected an object");
   for (const auto& item : json_->items()) {
     if (std::ranges::find(keys, item.key()) != keys.end()) continue;
-    Fail(absl::StrCat("unknown key ", Compact(item.key()), " (expected ",
+    Fail(absl::StrCat("unknown key ", Quoted(item.key()), " (expected ",
                       absl::StrJoin(keys, ", "), ")"));
   }
 }
@@ -77,7 +145,8 @@ void JsonNode::CheckVersion(int newest) const {
 
 JsonNode JsonNode::operator[](std::string_view key) const {
   std::optional<JsonNode> member = Find(key);
-  if (!member) Fail(absl::StrCat("\"", key, "\" is missing"));
+  if (!member)
+    Fail(absl::StrCat("\"", key, "\" is missing", OtherKeys(*json_)));
   return *member;
 }
 

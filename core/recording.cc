@@ -20,6 +20,9 @@
 namespace opsieve {
 namespace {
 
+// The most elements, of the widest dtype.
+constexpr int64_t kMaxSideFileBytes = kMaxNumel * sizeof(Complex);
+
 struct SideFile {
   std::pair<dev_t, ino_t> identity;
   std::string_view bytes;
@@ -45,6 +48,9 @@ absl::StatusOr<std::string> Open(const std::filesystem::path& path) {
   if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
     return fail("it is no plain file");
   if (status.st_size == 0) return fail("it is empty");
+  if (status.st_size > kMaxSideFileBytes)
+    return fail(absl::StrCat("it is past the limit of ",
+                             kMaxSideFileBytes >> 30, " GiB"));
   const std::pair identity = {status.st_dev, status.st_ino};
   std::string name = path.filename();
   for (int other = 2; SideFiles().contains(name); ++other) {

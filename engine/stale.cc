@@ -30,7 +30,8 @@ absl::Status MarkStale(const std::vector<Unit>& units,
                        const Selection& selection,
                        const BackendOptions& options, Ledger& ledger) {
   // The case must be judged as it was when it failed, with every property.
-  const Selection whole = {.precision = selection.precision};
+  const Selection whole = {.libraries = selection.libraries,
+                           .precision = selection.precision};
   for (Entry& entry : ledger.entries()) {
     const auto concerned = [&](const Unit& unit) {
       return entry.finding().Concerns(unit.subject.backend->name,

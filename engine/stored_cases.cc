@@ -4,10 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "core/case_json.h"
 #include "core/recording.h"
 #include "engine/catalog.h"
 #include "engine/loading.h"
@@ -17,10 +13,6 @@
 
 namespace opsieve {
 namespace {
-
-std::string_view Content(std::string_view text) {
-  return absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
-}
 
 bool IsJsonName(const Path& path) {
   return path.extension() == ".json" || path.extension() == ".jsonl";
@@ -51,7 +43,7 @@ class Loader {
 
   absl::Status Add(const Path& file) {
     OPSIEVE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
-    const bool is_json = IsJsonName(file) || Content(bytes).starts_with('{');
+    const bool is_json = IsJsonName(file) || LooksLikeCases(bytes);
     const absl::Status status =
         is_json ? AddCases(bytes, file) : AddInput(bytes, file);
     return status.ok() ? status
@@ -157,12 +149,28 @@ class Loader {
     return units;
   }
 
+  // With a `like`, a file could otherwise name whatever PyTorch has registered.
+  // `MakeUnit` holds ATen's operators to those that have a generator.
+  absl::Status CheckMayCall(const std::string& op) const {
+    if (TouchesFiles(op))
+      return UserError(op, " touches files, so no case may call it");
+    if (op.starts_with("aten::") || FindSchema(op) == nullptr ||
+        FindOperator(op) != nullptr || FindUserSubject(op) != nullptr ||
+        std::ranges::count(loaded_.ops, op) > 0)
+      return absl::OkStatus();
+    return UserError(
+        "a case may call only an operator that has a generator "
+        "or that --load or --import defines, and not ",
+        op);
+  }
+
   absl::StatusOr<size_t> UnitFor(const std::string& backend,
                                  const std::string& op,
                                  const std::string& like) {
     const std::string key = InputHeader(backend, op, like);
     if (const auto found = positions_.find(key); found != positions_.end())
       return found->second;
+    OPSIEVE_RETURN_IF_ERROR(CheckMayCall(op));
     if (like.empty() && std::ranges::count(loaded_.ops, op) > 0 &&
         FindUserSubject(op) == nullptr && !ReferenceOf(op, "").ok())
       OPSIEVE_RETURN_IF_ERROR(AddOperator(WithoutReference(op)));
@@ -184,28 +192,11 @@ class Loader {
 
 bool IsCaseFile(const Path& name) {
   constexpr std::string_view kOthers[] = {"summary.json", "campaign.json",
-                                          "known.json", kDiagnosisFile};
+                                          "runs.json", "known.json",
+                                          kDiagnosisFile};
   return !name.string().starts_with('.') &&
          std::ranges::count(kOthers, name.string()) == 0 &&
          (IsJsonName(name) || !name.has_extension());
-}
-
-absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text) {
-  text = Content(text);
-  const std::string_view first_line = text.substr(0, text.find('\n'));
-  std::vector<Case> cases;
-  if (first_line == text || !Json::accept(first_line)) {
-    OPSIEVE_ASSIGN_OR_RETURN(cases.emplace_back(), ParseCase(text));
-    return cases;
-  }
-  for (const std::string_view line :
-       absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
-    absl::StatusOr<Case> c = ParseCase(line);
-    if (!c.ok())
-      return UserError("case ", cases.size() + 1, ": ", c.status().message());
-    cases.push_back(*std::move(c));
-  }
-  return cases;
 }
 
 absl::StatusOr<StoredCases> LoadCases(const std::vector<std::string>& paths,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/case_file.h"
 #include "engine/workload.h"
 
 namespace opsieve {
@@ -25,9 +26,6 @@ absl::StatusOr<StoredCases> LoadCases(const std::vector<std::string>& paths,
 
 // By its name. Output folders hold reports, repros and summaries too.
 bool IsCaseFile(const Path& name);
-
-// The cases in the text of a case file.
-absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text);
 
 }  // namespace opsieve
 

@@ -1,6 +1,7 @@
 #include "subjects/script.h"
 
 #include <torch/csrc/jit/api/compilation_unit.h>
+#include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/frontend/resolver.h>
 #include <torch/csrc/jit/runtime/graph_executor.h>
 
@@ -11,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "backends/torch_values.h"
+#include "core/case_file.h"
 #include "re2/re2.h"
 #include "subjects/parameters.h"
 
@@ -163,6 +165,21 @@ std::string Complaint(std::string_view message) {
                       ", at \"", mark[-1].substr(column, 40), "\"");
 }
 
+// In the graph, since a method or an alias can reach an operator too.
+absl::Status CheckTouchesNoFile(const jit::Block& block) {
+  for (const jit::Node* node : block.nodes()) {
+    const std::string_view op = node->kind().toQualString();
+    if (TouchesFiles(op))
+      return UserError(op, " touches files, so no reference may call it");
+    for (const jit::Block* inner : node->blocks())
+      OPSIEVE_RETURN_IF_ERROR(CheckTouchesNoFile(*inner));
+    if (node->hasAttribute(jit::attr::Subgraph))
+      OPSIEVE_RETURN_IF_ERROR(
+          CheckTouchesNoFile(*node->g(jit::attr::Subgraph)->block()));
+  }
+  return absl::OkStatus();
+}
+
 // Only the sizes and the scalars.
 Case Outline(const Signature& signature, const jit::Stack& arguments) {
   Case c;
@@ -237,6 +254,8 @@ absl::StatusOr<TensorFunction> CompileScript(std::string_view code,
         unit->define(std::nullopt, Source(code, signature),
                      std::make_shared<Torch>(), nullptr)
             .at(0);
+    OPSIEVE_RETURN_IF_ERROR(
+        CheckTouchesNoFile(*jit::toGraphFunction(*function).graph()->block()));
     return [unit, function, &signature](const jit::Stack& arguments) {
       return Call(*function, signature, arguments);
     };

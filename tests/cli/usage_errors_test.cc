@@ -108,10 +108,10 @@ TEST(UsageErrors, CaseFiles) {
   ExpectError(
       ReplayText(
           R"({"version": 1, "op": "aten::from_file", "args": {"filename": "x"}})"),
-      "no generator");
+      "touches files");
   ExpectError(
       ReplayText(
-          R"({"version": 1, "op": "aten::from_file", "like": "aten::neg", "args": {}})"),
+          R"({"version": 1, "op": "aten::set_", "like": "aten::neg", "args": {}})"),
       "is ATen's");
   ExpectError(ReplayNeg("3"), "needs Tensor for \"self\", not 3");
   ExpectError(ReplayNeg(R"({"dtype": "int8", "size": [1]})"),

@@ -2,14 +2,19 @@
 
 #include <cstdlib>
 
+#include "core/case_file.h"
 #include "core/case_json.h"
 #include "core/case_text.h"
 #include "core/domain.h"
+#include "core/failure_json.h"
 #include "core/fill.h"
 #include "core/finding.h"
 #include "core/fuzz_input.h"
+#include "core/recording.h"
 #include "core/transforms.h"
+#include "engine/manifest/manifest.h"
 #include "generators/signature/signature.h"
+#include "tests/fuzz/fixtures.h"
 
 namespace opsieve {
 namespace {
@@ -18,14 +23,16 @@ void Require(bool condition) {
   if (!condition) std::abort();
 }
 
-void Use(const Case& c) {
+void Use(Case c) {
   const std::string text = Compact(ToJson(c));
   Require(Compact(ToJson(ParseCase(text).value())) == text);
+  if (!OpenSideFiles(FixtureFolder(), c).ok()) return;
   for (const Tensor* tensor : c.tensors()) {
     if (tensor->numel() > 1000 || tensor->extent() > 100'000) return;
     std::vector<std::byte> storage(tensor->extent() *
                                    Info(tensor->dtype).bytes);
     WriteElements(*tensor, storage.data());
+    Require(std::ssize(Elements(c, *tensor)) == tensor->numel());
   }
   Require(!Describe(Widened(Plain(c))).empty());
   for (const Trait& trait : TraitsOf(c)) Evaluate(trait.name, c);
@@ -57,11 +64,29 @@ void Use(const Signature& signature, std::string_view expression) {
     Evaluate(*parsed, variables, &c).IgnoreError();
 }
 
-void Parse(std::string_view text) {
-  if (const auto c = ParseCase(text); c.ok()) Use(*c);
-  if (const auto findings = ParseKnownFindings(text); findings.ok()) {
-    Require(ParseKnownFindings(Compact(KnownFindingsToJson(*findings))).ok());
+void Use(const std::vector<Finding>& findings) {
+  Require(ParseKnownFindings(Compact(KnownFindingsToJson(findings))).ok());
+  const Case c = {.args = {{"self", Tensor::Contiguous(DType::kInt8, {2})},
+                           {"dim", int64_t{7}}}};
+  for (const Finding& finding : findings) {
+    finding.Concerns("cpu", "aten::abs");
+    finding.MayOccurOn(c);
   }
+}
+
+void ParseAsJson(std::string_view text) {
+  const absl::StatusOr<Json> json = ParseJson(text);
+  if (!json.ok()) return;
+  if (const auto findings = ParseKnownFindings(text); findings.ok())
+    Use(*findings);
+  if (const auto failure = Read(*json, ReadFailure); failure.ok())
+    Require(Read(ToJson(*failure), ReadFailure).ok());
+  Manifest::Read(*json, FixtureFolder() / "manifest.json").IgnoreError();
+}
+
+void Parse(std::string_view text) {
+  for (const Case& c : ParseCases(text).value_or(std::vector<Case>())) Use(c);
+  ParseAsJson(text);
   if (const auto value = ParseValue(text); value.ok())
     Require(!Describe(*value).empty());
   const size_t end = std::min(text.find(';'), text.size());
