@@ -83,9 +83,8 @@ std::string OutFolder::ReportOf(const Entry& entry) const {
   return Report(entry, replay);
 }
 
-absl::Status OutFolder::Save(const Entry& entry) const {
-  std::map<std::string, std::string> files = Repros(entry, repro_);
-  files["report.txt"] = ReportOf(entry);
+Files CaseFilesOf(const Entry& entry) {
+  Files files;
   std::vector<Finding> findings;
   for (const auto& [finding, diagnosis] : entry.shown) {
     const std::string name = CaseFileName(findings.size());
@@ -97,6 +96,17 @@ absl::Status OutFolder::Save(const Entry& entry) const {
     findings.emplace_back(finding).example = name;
   }
   files["known.json"] = Pretty(KnownFindingsToJson(findings));
+  return files;
+}
+
+absl::Status OutFolder::Save(const Entry& entry) const {
+  Files files = Repros(entry, repro_);
+  files["report.txt"] = ReportOf(entry);
+  return Save(entry, std::move(files));
+}
+
+absl::Status OutFolder::Save(const Entry& entry, Files files) const {
+  files.merge(CaseFilesOf(entry));
   files[std::string(kDiagnosisFile)] = Pretty(StoredFindingToJson(entry));
   OPSIEVE_ASSIGN_OR_RETURN(const Scratch scratch, Scratch::Create(path_));
   const Path draft = scratch.path() / entry.finding().id;

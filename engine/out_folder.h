@@ -3,16 +3,24 @@
 #ifndef OPSIEVE_ENGINE_OUT_FOLDER_H_
 #define OPSIEVE_ENGINE_OUT_FOLDER_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "engine/repro.h"
+#include "engine/scratch.h"
 #include "engine/workload.h"
 
 namespace opsieve {
 
 // Stands for the file of a case, at the end of a word of a command.
 inline constexpr std::string_view kCaseFile = "<case file>";
+
+// Contents, by file name.
+using Files = std::map<std::string, std::string>;
+
+// A new finding's cases, their side files, and its known.json.
+Files CaseFilesOf(const Entry& entry);
 
 class OutFolder {
  public:
@@ -25,6 +33,11 @@ class OutFolder {
 
   // Fails if the folder cannot be written.
   absl::Status Create() const;
+  // Held by a run while it writes what depends on what is there. Never fork
+  // with it.
+  absl::StatusOr<FileLock> Lock() const {
+    return FileLock::Take(path_ / ".lock");
+  }
 
   const Path& path() const { return path_; }
   Path corpus() const { return path_ / "corpus"; }
@@ -37,6 +50,8 @@ class OutFolder {
 
   // The finding's folder is whole at every moment.
   absl::Status Save(const Entry& entry) const;
+  // With this report and these repros, so that it needs no unit.
+  absl::Status Save(const Entry& entry, Files files) const;
   absl::StatusOr<Path> SaveUnconfirmed(const Case& c) const;
 
  private:

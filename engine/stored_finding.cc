@@ -95,8 +95,10 @@ absl::StatusOr<Entry> ReadStoredFinding(const Path& folder) {
   return entry;
 }
 
-void AddPropertyNamesOf(const Path& folder) {
-  const absl::StatusOr<Json> json = ReadJsonFile(folder / "known.json");
+void AddPropertyNamesOf(const Path& path) {
+  const Path inside = path / "known.json";
+  const absl::StatusOr<Json> json =
+      ReadJsonFile(Exists(inside) ? inside : path);
   if (!json.ok()) return;
   // Reading the finding will say what is wrong with it.
   ReadJson(*json, [](const JsonNode& root) {

@@ -18,8 +18,8 @@ Json StoredFindingToJson(const Entry& entry);
 // opsieve wrote has no explanation either.
 absl::StatusOr<Entry> ReadStoredFinding(const Path& folder);
 // Lets a command that loads no plug-in, and runs nothing, read the finding of a
-// plug-in's property.
-void AddPropertyNamesOf(const Path& folder);
+// plug-in's property. Takes its folder, or a known-findings file.
+void AddPropertyNamesOf(const Path& path);
 
 // One case, with its side files open.
 absl::StatusOr<Case> ReadCaseFile(const Path& file);

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
@@ -47,6 +48,7 @@ std::vector<Variant> WithEachDType(const std::vector<Variant>& variants,
 
 absl::StatusOr<SourceFile> ReadGlsl(const Path& path) {
   OPSIEVE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+  ShaderSources().insert(path);
   return SourceFile{path.lexically_normal(),
                     std::string(absl::StripPrefix(text, "\xEF\xBB\xBF"))};
 }
@@ -94,6 +96,11 @@ absl::StatusOr<std::vector<uint32_t>> Code(const Path& path,
 }
 
 }  // namespace
+
+std::set<Path>& ShaderSources() {
+  static absl::NoDestructor<std::set<Path>> files;
+  return *files;
+}
 
 const Signature::Argument& ReadTensor(const JsonNode& node,
                                       const Signature& signature) {

@@ -4,6 +4,7 @@
 #ifndef OPSIEVE_ENGINE_MANIFEST_VARIANTS_H_
 #define OPSIEVE_ENGINE_MANIFEST_VARIANTS_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ const Signature::Argument& ReadTensor(const JsonNode& node,
 // What a tensor's dtype may be when this variant runs.
 DTypes DTypesIn(const Variant& variant, const Signature& signature,
                 const Signature::Argument& tensor);
+
+// The shaders that manifests have read so far, and all that those include.
+std::set<Path>& ShaderSources();
 
 }  // namespace opsieve
 
