@@ -77,6 +77,16 @@ std::optional<Value> ToValue(Type type, const c10::IValue& value) {
   return dims;
 }
 
+// These are documented to be updated, but their schemas are older than the
+// mark.
+bool IsRunningStatistic(const c10::FunctionSchema& schema,
+                        const c10::Argument& argument) {
+  constexpr std::string_view kUnmarked[] = {
+      "aten::batch_norm", "aten::instance_norm", "aten::native_batch_norm"};
+  return argument.name().starts_with("running_") &&
+         std::ranges::count(kUnmarked, schema.name()) > 0;
+}
+
 Schema Convert(const c10::FunctionSchema& from) {
   Schema schema = {.name = c10::toString(from.operator_name()),
                    .result_count = from.returns().size()};
@@ -93,7 +103,8 @@ Schema Convert(const c10::FunctionSchema& from) {
       if (value) parameter.default_value = parameter.Coerce(*value);
     }
     parameter.written =
-        argument.alias_info() && argument.alias_info()->isWrite();
+        (argument.alias_info() && argument.alias_info()->isWrite()) ||
+        IsRunningStatistic(from, argument);
     parameter.is_out = argument.is_out();
     if (argument.alias_info() && !parameter.written)
       schema.viewed = argument.name();

@@ -4,6 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "backends/python_host.h"
+#include "backends/saved_tensors.h"
 #include "backends/stand_in.h"
 #include "core/jagged.h"
 #include "engine/jagged_backends.h"
@@ -24,6 +25,10 @@ constexpr std::string_view kCppTemplate =
 constexpr Symptoms kComparesRuns = {Symptom::kUnwritten, Symptom::kReadsPoison,
                                     Symptom::kUnrepeatable,
                                     Symptom::kIgnoresSeed};
+
+bool RelaysSaved(const Run& run) {
+  return run.options.backward && (run.call.out.variant & kRelaysSaved) != 0;
+}
 
 bool IsOnDevice(const Entry& entry) {
   const BackendInfo& backend = *entry.unit->subject.backend;
@@ -135,6 +140,7 @@ inja::json Data(const Entry& entry, const ReproOptions& options,
                             entry.unit->subject.semantics->definition},
       {"runs", {RunData(*failure.run, "failing", on_device, writer)}},
       {"backward", failure.run->options.backward},
+      {"relays_saved", RelaysSaved(*failure.run)},
       {"margin", failure.run->options.guard_pages ||
                          failure.symptom == Symptom::kStrayRead
                      ? 0
@@ -199,7 +205,8 @@ std::map<std::string, std::string> Repros(const Entry& entry,
     return environment.render(text, data);
   };
   files["repro.py"] = render(Language::kPython, kPythonTemplate);
-  if (python->setup.empty())
+  // C++ has no public way to hook saved tensors.
+  if (python->setup.empty() && !RelaysSaved(*failure.run))
     files["repro.cc"] = render(Language::kCpp, kCppTemplate);
   return files;
 }

@@ -48,6 +48,14 @@ ptrdiff_t CountLooseVectors(const Case& c) {
   });
 }
 
+bool HasNewScalarTensor(const Case& c, const Case& original) {
+  return std::ranges::any_of(c.args, [&](const Argument& arg) {
+    const auto* tensor = std::get_if<Tensor>(&arg.value);
+    const auto* was = original.Find<Tensor>(arg.name);
+    return tensor && was && tensor->rank() == 0 && was->rank() > 0;
+  });
+}
+
 class Triager {
  public:
   Triager(const Unit& unit, const TriageOptions& options,
@@ -146,6 +154,8 @@ class Triager {
     if (!generated_ || !unit_.subject.is_libtorch() || c.tensors().size() < 2)
       return false;
     return kFatalSymptoms.contains(diagnosis_.failure.symptom) ||
+           (unit_.target.op->is_sampled() &&
+            HasNewScalarTensor(c, diagnosis_.c)) ||
            CountLooseVectors(c) > CountLooseVectors(diagnosis_.c);
   }
 

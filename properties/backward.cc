@@ -19,7 +19,8 @@ constexpr int64_t kLargestCase = 1 << 16;
 constexpr double kShareOfCases = 0.25;
 constexpr RunOptions kPlainly = {.poison = kFinitePoison, .backward = true};
 
-Failure WrongGradient(Trial& trial, const Case& c, size_t output, const Dense& got, const Miss& miss) {
+Failure WrongGradient(Trial& trial, const Case& c, size_t output,
+                      const Dense& got, const Miss& miss) {
   const bool relays = (c.out.variant & kRelaysSaved) != 0;
   std::vector<std::string> names = c.TensorNames();
   size_t position = 0;
@@ -28,11 +29,10 @@ Failure WrongGradient(Trial& trial, const Case& c, size_t output, const Dense& g
   });
   Failure failure = trial.Fail(
       Property::kGradient, Symptom::kValues,
-      absl::StrCat("the gradient of ", names[output],
-                   " differs from that of plain float64 tensors",
-                   relays
-                       ? ", once saved tensors come back with other strides"
-                       : ""));
+      absl::StrCat(
+          "the gradient of ", names[output],
+          " differs from that of plain float64 tensors",
+          relays ? ", once saved tensors come back with other strides" : ""));
   failure.signature = relays ? "saved tensors" : "plain tensors";
   failure.run = {trial.TestedCall(c), kPlainly};
   failure.output = output;
@@ -55,11 +55,23 @@ Failure WrongGradient(Trial& trial, const Case& c, size_t output, const Dense& g
   return failure;
 }
 
+// Where several results are right, so are several gradients.
+bool HasOpenResult(const Trial& trial, const Dense& differentiable) {
+  for (int64_t i = 0; i < differentiable.numel(); ++i) {
+    if (differentiable.integers[i] != 0 &&
+        trial.CompareOf(i) != Compare::kValues)
+      return true;
+  }
+  return false;
+}
+
 std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
- const Outcome got = trial.RunTested(c, kPlainly);
-  if (!got.returned()) return std::nullopt;
+  const Outcome got = trial.RunTested(c, kPlainly);
+  if (!got.returned() || HasOpenResult(trial, Dense(got.results.back())))
+    return std::nullopt;
   const Outcome plain = trial.RunTested(Plain(c), kPlainly);
-  RunOptions options = kPlainly; options.wide_default = true;
+  RunOptions options = kPlainly;
+  options.wide_default = true;
   std::optional<Outcome> wide;
   // The last result says which outputs took a cotangent.
   for (size_t i = 0; i + 1 < got.results.size(); ++i) {
@@ -71,7 +83,8 @@ std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
       Case call = moved ? *moved : Widened(Plain(c));
       for (size_t t = 0; t < c.tensors().size(); ++t)
         call.tensors()[t]->requires_grad = c.tensors()[t]->requires_grad;
-      if (moved) return ResultOf(trial.RunTested(call, options), i, twin->sizes);
+      if (moved)
+        return ResultOf(trial.RunTested(call, options), i, twin->sizes);
       if (!wide) wide = trial.RunTested(call, options);
       return ResultOf(*wide, i, twin->sizes);
     };
@@ -110,11 +123,7 @@ std::optional<Failure> CheckBackwardLayouts(Trial& trial) {
   if (!(is_drawn || trial.thorough())) return std::nullopt;
   int64_t numel = 0;
   for (const Tensor* tensor : trial.c().tensors()) numel += tensor->numel();
-  for (size_t i = 0; i < trial.tested().results.size(); ++i) {
-    numel += trial.tested().results[i].numel();
-    // Where several results are right, so are several gradients.
-    if (i == 0 && trial.CompareOf(i) != Compare::kValues) return std::nullopt;
-  }
+  for (const Array& result : trial.tested().results) numel += result.numel();
   Case c = Differentiable(trial.c(), *trial.subject().reference, random);
   if (numel > kLargestCase ||
       std::ranges::none_of(c.tensors(), &Tensor::requires_grad))

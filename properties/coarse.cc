@@ -13,6 +13,9 @@ namespace {
 
 constexpr int kPerturbations = 16;
 constexpr double kMargin = 8;
+// An unstable formula may lose more than any perturbation shows, in every
+// layout.
+constexpr double kShareLostToFormula = 0.05;
 // A few products of such inputs neither overflow nor underflow.
 constexpr double kSmallestTame = 1e-5;
 constexpr double kLargestTame = 1e3;
@@ -67,6 +70,13 @@ bool MayBreakTiesOtherwise(const Case& c, DType result) {
     return (tensor->is_index() || result == DType::kInt64 ||
             result == DType::kInt32) &&
            HasRepeats(c, *tensor);
+  });
+}
+
+// Those are rounded to float32 first, in a way that no perturbation shows.
+bool HasIntegerData(const Case& c) {
+  return std::ranges::any_of(c.tensors(), [](const Tensor* tensor) {
+    return kIntegers.contains(tensor->dtype) && !tensor->is_index();
   });
 }
 
@@ -126,8 +136,9 @@ std::vector<Miss> FindGrossMisses(
     return std::vector<Miss>();
   };
   // Halves may round between steps, so only float32 is held to float64 itself.
-  const bool held_to_truth =
-      IsInexact(got.dtype) && roundoff == Info(DType::kFloat32).roundoff;
+  const bool held_to_truth = IsInexact(got.dtype) &&
+                             roundoff == Info(DType::kFloat32).roundoff &&
+                             !HasIntegerData(c);
   if (!differs && !held_to_truth) return {};
   const std::optional<double> scale = TameScale(c);
   if (!scale) return undecided();
@@ -141,7 +152,8 @@ std::vector<Miss> FindGrossMisses(
   const double step = kMargin * roundoff + precision.relative;
   double allowed =
       IsInexact(got.dtype)
-          ? std::sqrt(step) * std::max(LargestOf(*truth), *scale) +
+          ? std::max(std::sqrt(step), differs ? 0 : kShareLostToFormula) *
+                    std::max(LargestOf(*truth), *scale) +
                 Info(got.dtype).tiny + precision.absolute
           : 0;
   const auto allow_as_far_as = [&](const Dense& other) {

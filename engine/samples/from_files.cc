@@ -57,7 +57,10 @@ class Gatherer {
       c.like.clear();
       c.backend.clear();
       absl::StatusOr<std::vector<Argument>> args = schema.Complete(c.args);
-      if (!MayBeSampled(c.op)) args = UserError("it trusts its caller or touches files, or no library that is loaded defines it");
+      if (!MayBeSampled(c.op))
+        args = UserError(
+            "it trusts its caller or touches files, or no library that is "
+            "loaded defines it");
       std::vector<Case>& samples = samples_[c.op];
       if (!args.ok()) {
         problems_.try_emplace(c.op, args.status().message());
@@ -78,8 +81,10 @@ class Gatherer {
       if (learnt.ok()) {
         harvest.learnt[op] = *std::move(learnt);
       } else {
-        harvest.skipped.push_back(
-            absl::StrCat(op, ": ", learnt.status().message()));
+        const std::string_view why = learnt.status().message();
+        harvest.skipped.push_back(why.starts_with(op)
+                                      ? std::string(why)
+                                      : absl::StrCat(op, ": ", why));
       }
     }
     return harvest;

@@ -78,7 +78,8 @@ Pattern PatternOf(const Course& course, Case sample) {
   Pattern& pattern = lesson.pattern;
   for (const std::string& name : pattern.sample.TensorNames()) {
     pattern.operands.push_back(
-        {.written = course.schema.Find(name.substr(0, name.find('[')))->written});
+        {.written =
+             course.schema.Find(name.substr(0, name.find('[')))->written});
   }
   // Indices may keep a large sample from shrinking until they are known.
   for (const auto step :
@@ -125,6 +126,9 @@ Json LearnInWorker(Inquiry& inquiry, const Schema& schema,
     if (c.expect.kind != Expect::kResult) continue;
     valid.push_back(Plain(c));
     for (Tensor* tensor : valid.back().tensors()) tensor->requires_grad = false;
+    for (auto& [name, value] : valid.back().args) {
+      if (IsPromise(name) && std::holds_alternative<bool>(value)) value = false;
+    }
   }
   Nature nature = NatureOf(inquiry, schema, valid);
   const Course course = {inquiry, schema,
@@ -143,12 +147,12 @@ Json LearnInWorker(Inquiry& inquiry, const Schema& schema,
 absl::StatusOr<Learnt> Learn(const Schema& schema,
                              const std::vector<Case>& samples,
                              absl::Duration patience) {
-  OPSIEVE_ASSIGN_OR_RETURN(
-      const Json json, Inquiry::Conduct(
-                           [&](Inquiry& inquiry) {
-                             return LearnInWorker(inquiry, schema, samples);
-                           },
-                           patience));
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, Inquiry::Conduct(
+                                                [&](Inquiry& inquiry) {
+                                                  return LearnInWorker(
+                                                      inquiry, schema, samples);
+                                                },
+                                                patience));
   Learnt learnt;
   OPSIEVE_ASSIGN_OR_RETURN(learnt.nature, Read(json["nature"], ReadNature));
   OPSIEVE_ASSIGN_OR_RETURN(learnt.patterns,

@@ -52,6 +52,10 @@ bool IsDim(std::string_view argument) {
   return RE2::FullMatch(argument, *kNames);
 }
 
+bool IsPromise(std::string_view argument) {
+  return argument == "unsafe" || argument.starts_with("assume_");
+}
+
 bool IsEnum(std::string_view argument) {
   static constexpr LazyRE2 kNames = {"(.*_)?(mode|reduction|type|kind|method)"};
   return RE2::FullMatch(argument, *kNames);

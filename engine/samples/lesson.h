@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,11 +54,15 @@ struct Lesson {
 
   const Course& course;
   Pattern pattern;
+  // The variables whose size was equal to one that is not theirs.
+  std::set<size_t> untied;
 };
 
 // Integer arguments that are no amounts.
 bool IsDim(std::string_view argument);
 bool IsEnum(std::string_view argument);
+// A flag by which the caller vouches for the other arguments.
+bool IsPromise(std::string_view argument);
 
 // The steps, in order.
 // Makes a large sample small, where the operator agrees.

@@ -15,7 +15,8 @@ constexpr size_t kMostOthers = 12;
 
 int64_t HighestRank(const Case& c) {
   int64_t rank = 1;
-  for (const Tensor* tensor : c.tensors()) rank = std::max(rank, tensor->rank());
+  for (const Tensor* tensor : c.tensors())
+    rank = std::max(rank, tensor->rank());
   return rank;
 }
 
@@ -81,7 +82,7 @@ std::vector<Value> Candidates(const Lesson& lesson, size_t argument) {
   if (parameter.optional) values.emplace_back(None());
   if (parameter.type <= Type::kOptionalTensors ||
       parameter.type == Type::kDevice || parameter.type == Type::kLayout ||
-      HasVariable(lesson.pattern, argument))
+      IsPromise(parameter.name) || HasVariable(lesson.pattern, argument))
     return values;
   // What the samples show comes first, but leaves room for the guesses.
   const std::vector<Value>& seen = lesson.course.pool.at(parameter.name);

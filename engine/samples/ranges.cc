@@ -19,7 +19,8 @@ bool HasNegative(const std::vector<Value>& values) {
     const auto* one = std::get_if<int64_t>(&value);
     const auto* list = std::get_if<Dims>(&value);
     return (one && *one < 0) ||
-           (list && std::ranges::any_of(*list, [](int64_t i) { return i < 0; }));
+           (list &&
+            std::ranges::any_of(*list, [](int64_t i) { return i < 0; }));
   });
 }
 
@@ -42,6 +43,14 @@ void AddIntegerVariables(Lesson& lesson) {
                                    .usual = *integer.value});
     }
   }
+}
+
+// A crash where equal sizes change together is a finding. Any other may be the
+// call's own fault, and is left to the extreme cases.
+Answer WorstAllowed(const Lesson& lesson, size_t i) {
+  return lesson.pattern.variables[i].is_size && !lesson.untied.contains(i)
+             ? Answer::kUnsound
+             : Answer::kSound;
 }
 
 // The last value on the way from the usual one to `end`.
@@ -92,9 +101,7 @@ bool GrowsInProportion(const Lesson& lesson, size_t i) {
 
 void LearnHigh(Lesson& lesson, size_t i) {
   Variable& variable = lesson.pattern.variables[i];
-  // A crash at a new size is a finding. One at a new integer is left to the
-  // extreme cases.
-  const Answer worst = variable.is_size ? Answer::kUnsound : Answer::kSound;
+  const Answer worst = WorstAllowed(lesson, i);
   if (variable.is_size && variable.usual < kWide &&
       lesson.Ask(i, kWide) <= worst) {
     variable.high = GrowsInProportion(lesson, i) ? kLong : kWide;
@@ -115,8 +122,7 @@ void LearnLow(Lesson& lesson, size_t i) {
       is_signed ? std::max(variable.usual - 2 * kWide,
                            std::min<int64_t>(variable.usual, 0) - kMostSteps)
                 : std::max<int64_t>(variable.usual - 2 * kWide, 0);
-  variable.low = Walk(lesson, i, end,
-                      variable.is_size ? Answer::kUnsound : Answer::kSound);
+  variable.low = Walk(lesson, i, end, WorstAllowed(lesson, i));
 }
 
 }  // namespace

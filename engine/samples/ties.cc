@@ -28,7 +28,7 @@ class Ties {
   void Learn() {
     for (const auto& [value, members] : Free()) {
       for (const Positions& subset : SubsetsOf(members))
-        Try(Group(subset, value), Answer::kSound);
+        TryApart(subset, value, subset.size() == members.size());
     }
     for (const auto& [value, members] : Free()) TryWithRelatives(value);
     for (const auto& [value, members] : Free()) {
@@ -37,8 +37,7 @@ class Ties {
     // What is left may be at a limit that another size sets.
     for (const auto& [value, members] : Free()) {
       for (const int position : members) {
-        if (value > 1 && IsSize(position))
-          Try(Group({position}, value), Answer::kSound, {1, 2});
+        if (value > 1) TryApart({position}, value, members.size() == 1, {1, 2});
       }
     }
   }
@@ -59,8 +58,8 @@ class Ties {
       int64_t unused = kSmall;
       while (unused > 2 && classes.contains(unused)) --unused;
       for (const int64_t to : {unused, value / 8, value / 2}) {
-        if (to > 1 && (Adopt(Group(members, value), to) ||
-                       Adopt(with_multiples, to)))
+        if (to > 1 &&
+            (Adopt(Group(members, value), to) || Adopt(with_multiples, to)))
           return true;
       }
     }
@@ -83,10 +82,10 @@ class Ties {
       const Integer& integer = integers_[position];
       const std::string& name =
           lesson_.pattern.sample.args[integer.argument].name;
-      const bool is_amount = !IsDim(name) && !IsEnum(name) &&
-                             lesson_.course.schema.Find(name)->type !=
-                                 Type::kBools &&
-                             *integer.value > 0;
+      const bool is_amount =
+          !IsDim(name) && !IsEnum(name) &&
+          lesson_.course.schema.Find(name)->type != Type::kBools &&
+          *integer.value > 0;
       if ((IsSize(position) || is_amount) && !IsTaken(position))
         classes[*integer.value].push_back(position);
     }
@@ -164,6 +163,19 @@ class Ties {
     return false;
   }
 
+  // A kernel that reads past a smaller size would not notice a larger one.
+  void TryApart(const Positions& subset, int64_t value, bool is_whole_class,
+                const Dims& changes = {}) {
+    if (!Try(Group(subset, value), Answer::kSound, changes) || is_whole_class)
+      return;
+    const size_t latest = variables_.size() - 1;
+    if (value > 1 && lesson_.Ask(latest, value - 1) == Answer::kUnsound) {
+      variables_.pop_back();
+    } else {
+      lesson_.untied.insert(latest);
+    }
+  }
+
   // Gives the latest variable a small value that no other size has, so that
   // later questions tell them apart.
   void SetApart() {
@@ -201,7 +213,8 @@ class Ties {
   }
 
   // Equal sizes that change together are taken to be valid unless they are
-  // refused. Anything else would teach the generator to avoid the kernel's bugs.
+  // refused. Anything else would teach the generator to avoid the kernel's
+  // bugs.
   void TryAsOne(Positions members, int64_t value) {
     for (const bool sizes_only : {false, true}) {
       if (sizes_only) std::erase_if(members, [&](int p) { return !IsSize(p); });
