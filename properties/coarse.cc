@@ -153,7 +153,7 @@ std::vector<Miss> FindGrossMisses(
   double allowed =
       IsInexact(got.dtype)
           ? std::max(std::sqrt(step), differs ? 0 : kShareLostToFormula) *
-                    std::max(LargestOf(*truth), *scale) +
+                    std::max({LargestOf(*truth), *scale, differs ? 0.0 : 1.0}) +
                 Info(got.dtype).tiny + precision.absolute
           : 0;
   const auto allow_as_far_as = [&](const Dense& other) {

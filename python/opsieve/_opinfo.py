@@ -21,15 +21,15 @@ import torch
 from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from opsieve import _more_samples
 from opsieve._case_writer import CaseWriter, NoCase, bytes_of, named_call
+from opsieve._more_samples import Call
 
 _MOST_SAMPLES_OF_AN_ENTRY = 400
 _MOST_CALLS_OF_AN_OPERATOR = 300
 _MOST_ELEMENTS = 20_000
 # The first that an entry supports. Learning finds the others.
 _DTYPES = torch.float32, torch.complex64, torch.int64, torch.bool
-
-Call = Callable[[], Any]
 
 
 def _outline(value: Any) -> Any:
@@ -161,4 +161,6 @@ def record(folder: str) -> None:
         _record_operator(entry, recorder)
     for entry, training in itertools.product(module_db, (False, True)):
         _record_module(entry, training, recorder)
+    for call in _more_samples.calls():
+        recorder.record(call)
     recorder.save()
