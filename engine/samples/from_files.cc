@@ -20,7 +20,13 @@ constexpr size_t kMostOfAnOperator = 400;
 
 // That of an out= or in-place form, and else `schema` itself.
 const Schema& FunctionalForm(const Schema& schema) {
-  if (!schema.name.starts_with("aten::")) return schema;
+  // The functional form of one that updates several arguments is only a copy.
+  const auto is_updated = [](const Parameter& p) {
+    return p.written && !p.is_out;
+  };
+  if (!schema.name.starts_with("aten::") ||
+      std::ranges::count_if(schema.parameters, is_updated) > 1)
+    return schema;
   const std::string_view name = schema.name;
   const size_t dot = std::min(name.find('.'), name.size());
   const std::string_view base = absl::StripSuffix(name.substr(0, dot), "_");

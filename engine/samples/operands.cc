@@ -107,9 +107,23 @@ std::vector<std::vector<int>> Products(const std::vector<Integer>& integers) {
   }
   for (const auto& [tensor, positions] : whole) {
     if (positions.size() > 1) products.push_back(positions);
-    if (positions.size() > 2) products.emplace_back(positions.end() - 2, positions.end());
+    if (positions.size() > 2)
+      products.emplace_back(positions.end() - 2, positions.end());
   }
   return products;
+}
+
+// Whether the usual call is sound once the size at the last position is larger.
+// Two sizes may set the same limit by chance. True if that size is fixed.
+bool IsFreedByGrowing(const Lesson& lesson, const std::vector<int>& positions) {
+  const std::vector<Variable>& variables = lesson.pattern.variables;
+  for (size_t i = 0; i < variables.size(); ++i) {
+    if (variables[i].usual < variables[i].high &&
+        std::ranges::count(variables[i].uses, positions.back(),
+                           &Variable::Use::position) > 0)
+      return lesson.Ask(i, variables[i].usual + 1) == Answer::kSound;
+  }
+  return true;
 }
 
 void LearnBoundOf(Lesson& lesson, size_t i) {
@@ -133,9 +147,12 @@ void LearnBoundOf(Lesson& lesson, size_t i) {
       if (product < 2 || product > INT32_MAX) continue;
       const auto count = static_cast<int64_t>(product);
       if (!holds(count + plus) || holds(count + plus + 1)) continue;
+      operand.low = operand.high = count + plus + 1;
+      if (!IsFreedByGrowing(lesson, positions)) continue;
       const bool is_signed =
           !values.empty() && std::ranges::min(values) < 0 && holds(-count);
-      operand.low = is_signed ? INT32_MIN : least;
+      const int64_t first = plus < 0 && holds(0) ? 0 : least;
+      operand.low = is_signed ? INT32_MIN : first;
       operand.high = plus;
       operand.bound = positions;
       return;
@@ -169,7 +186,8 @@ void LearnDTypes(Lesson& lesson) {
   Pattern& pattern = lesson.pattern;
   const DType main = MainDType(pattern.sample);
   const auto tensors = pattern.sample.tensors();
-  const bool has_dtype = !tensors.empty() || pattern.sample.Find<DType>("dtype");
+  const bool has_dtype =
+      !tensors.empty() || pattern.sample.Find<DType>("dtype");
   for (const DType dtype : kAllDTypes.values()) {
     Point point = pattern.Usual();
     point.dtype = dtype;

@@ -52,14 +52,15 @@ int64_t DrawOther(Gen& g, double chance, size_t others) {
 // In a layout of its own, and with values that its contents allow.
 Tensor Redrawn(const std::string& name, const Tensor& plain,
                const Operand& operand, Gen& g) {
-  TensorSpec spec = {plain.dtype, plain.fill.range, operand.written,
-                     plain.values};
+  const bool written =
+      operand.written || (g.form() == Form::kInPlace && g.made().args.empty());
+  TensorSpec spec = {plain.dtype, plain.fill.range, written, plain.values};
   bool ordinary = operand.contents == Contents::kOrdinary;
   // No kernel may crash on a singular matrix, a NaN or a wrong sign.
   if (operand.contents != Contents::kAny && IsInexact(plain.dtype) &&
       g.valid() && g.Flip("forbidden values", kChanceOfForbiddenValues)) {
     g.SetExpectation({Expect::kAnything, name});
-    spec = {.dtype = plain.dtype, .mutated = operand.written};
+    spec = {.dtype = plain.dtype, .mutated = written};
     ordinary = false;
   }
   if (ordinary) spec.layouts = Layouts::All() - kAliasedLayouts;
@@ -103,9 +104,13 @@ bool TryInvalid(const std::vector<Case>& invalid, Gen& g) {
 
 void GenerateFrom(const Patterns& patterns, Gen& g) {
   if (TryInvalid(patterns.invalid, g)) return;
-  absl::InlinedVector<const Pattern*, 16> fitting;
+  absl::InlinedVector<const Pattern*, 48> fitting;
   for (const Pattern& pattern : patterns.valid) {
-    if (FitsDomain(pattern, g)) fitting.push_back(&pattern);
+    // One with more to vary is drawn more often.
+    if (FitsDomain(pattern, g))
+      fitting.insert(fitting.end(),
+                     1 + std::min<size_t>(pattern.variables.size(), 3),
+                     &pattern);
   }
   if (fitting.empty()) return g.Reject();
   const Pattern& pattern =
@@ -176,8 +181,8 @@ Point DrawPoint(const Pattern& pattern, Gen& g) {
   }
   for (const Operand& operand : pattern.operands) {
     const auto scope = g.Scope("operand dtype");
-    const bool is_free = g.domain().all.dtypes.empty() ||
-                         operand.contents == Contents::kIndices;
+    const bool is_free =
+        g.domain().all.dtypes.empty() || operand.contents == Contents::kIndices;
     point.operand_dtypes.push_back(DrawOther(
         g, kChanceOfOtherDType, is_free ? operand.other_dtypes.size() : 0));
   }
@@ -197,8 +202,8 @@ Operator OperatorFrom(const std::string& name, const Nature& nature,
             return std::max(nature.random ? Compare::kShape : Compare::kValues,
                             open.CompareOf(output));
           },
-      .slicings = [patterns](
-                      const Case& c) { return SlicingsOf(patterns(), c); },
+      .slicings =
+          [patterns](const Case& c) { return SlicingsOf(patterns(), c); },
       // The schemas of ATen's composite operators promise neither.
       .may_copy = is_aten,
       .may_alias = is_aten,
