@@ -1,14 +1,14 @@
 #include "engine/prober.h"
 
+#include <bit>
 #include <utility>
 
 #include "core/case_json.h"
 #include "core/failure_json.h"
 
 namespace opsieve {
-namespace {
 
-Json VerdictToJson(const Verdict& verdict) {
+Json ToJson(const Verdict& verdict) {
   Json json = {{"accepted", verdict.accepted},
                {"inconclusive", verdict.inconclusive},
                {"unsupported", verdict.unsupported},
@@ -26,14 +26,12 @@ Verdict ReadVerdict(const JsonNode& node) {
   return verdict;
 }
 
-}  // namespace
-
 bool IsExcused(const Failure& failure, const Case& c) {
   return failure.symptom == Symptom::kOutOfMemory &&
          c.expect.kind != Expect::kResult;
 }
 
-void Prober::Serve(Workbench& child) const {
+void Prober::Serve(Workbench& child) {
   bool announce = false;
   child.bench.on_call =
       [&, pulse = child.bench.on_call](const PendingCall& pending) {
@@ -45,26 +43,30 @@ void Prober::Serve(Workbench& child) const {
     Verdict verdict = {.unsupported = "the edited case is malformed"};
     if (const absl::StatusOr<Case> c = Read((*request)["case"], ReadCase);
         c.ok()) {
+      // The fork left it at the same address.
+      const Subject& subject = *std::bit_cast<const Subject*>(
+          (*request)["subject"].get<uintptr_t>());
       announce = (*request)["announce"];
-      verdict.unsupported = (*request)["vet"]
-                                ? ReferenceObjection(subject_, child.bench, *c)
-                                : "";
+      verdict.unsupported =
+          (*request)["vet"] ? ReferenceObjection(subject, child.bench, *c) : "";
       if (verdict.unsupported.empty()) {
-        verdict = Judge(subject_, child.bench, *c, /*thorough=*/true);
+        verdict = Judge(subject, child.bench, *c, (*request)["thorough"]);
       }
     }
-    child.channel.Send({{"verdict", VerdictToJson(verdict)}});
+    child.channel.Send({{"verdict", ToJson(verdict)}});
   }
 }
 
-Verdict Prober::Run(const Case& c, const Probe& probe) {
+Verdict Prober::Run(const Subject& subject, const Case& c, const Probe& probe) {
   if (!worker_ || probe.fresh) {
     ++workers_started_;
-    worker_.emplace(*subject_.backend, options_,
-                    [&](Workbench& child) { Serve(child); });
+    worker_.emplace(*subject_.backend, options_, Serve);
   }
-  worker_->channel().Send(
-      {{"case", ToJson(c)}, {"vet", probe.vet}, {"announce", probe.fresh}});
+  worker_->channel().Send({{"subject", std::bit_cast<uintptr_t>(&subject)},
+                           {"case", ToJson(c)},
+                           {"thorough", probe.thorough},
+                           {"vet", probe.vet},
+                           {"announce", probe.fresh}});
   Json last_run;
   while (true) {
     Channel::Await({{&worker_->channel()}}, absl::Milliseconds(4));

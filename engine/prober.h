@@ -16,6 +16,7 @@ struct Probe {
   bool vet = false;
   // Uses a new worker, and gathers the call and the stack of a crash too.
   bool fresh = false;
+  bool thorough = true;
 };
 
 class Prober {
@@ -24,17 +25,24 @@ class Prober {
       : subject_(subject), options_(options) {}
 
   // A case that is not run counts as unsupported.
-  Verdict Run(const Case& c, const Probe& probe);
+  Verdict Run(const Case& c, const Probe& probe) {
+    return Run(subject_, c, probe);
+  }
+  // For any subject of the same back end that is older than this prober.
+  Verdict Run(const Subject& subject, const Case& c, const Probe& probe);
   int workers_started() const { return workers_started_; }
 
  private:
-  void Serve(Workbench& child) const;
+  static void Serve(Workbench& child);
 
   const Subject& subject_;
   const BackendOptions& options_;
   std::optional<WorkerProcess> worker_;
   int workers_started_ = 0;
 };
+
+Json ToJson(const Verdict& verdict);
+Verdict ReadVerdict(const JsonNode& node);
 
 // An absurd size may well exhaust the memory.
 bool IsExcused(const Failure& failure, const Case& c);
