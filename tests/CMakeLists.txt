@@ -81,20 +81,8 @@ if(OPSIEVE_INSTALL)
   add_subdirectory(package)
 endif()
 
-# The parsers, built again with coverage and sanitizers.
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  file(GLOB signature_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/generators/signature/*.cc)
-  list(FILTER signature_sources EXCLUDE REGEX "/(generate|draw_variable).cc$")
-  add_executable(parsers_fuzzer fuzz/parsers_fuzzer.cc ${signature_sources}
-    $<TARGET_PROPERTY:opsieve_core,SOURCES>)
-  target_include_directories(parsers_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(parsers_fuzzer PRIVATE $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES>)
-  set(fuzzing -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(parsers_fuzzer PRIVATE ${fuzzing})
-  target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/parsers_corpus)
-  add_test(NAME parsers COMMAND parsers_fuzzer -seed=1 -runs=15000 -verbosity=0
-    ${CMAKE_CURRENT_BINARY_DIR}/parsers_corpus ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds)
+  add_subdirectory(fuzz)
 endif()
 
 add_subdirectory(gpu)
