@@ -8,13 +8,13 @@ import pathlib
 import re
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Unpack
 
 import torch
 from torch.utils import _pytree as pytree
 
-from opsieve import _core, _examples, _host, _modules, _subject
+from opsieve import _core, _examples, _handover, _host, _modules, _subject
 from opsieve._errors import SetupError
 from opsieve._isolation import isolated
 
@@ -129,7 +129,11 @@ def check(
     if fresh:
         kernel, options = _on_host(kernel, options)
     with tempfile.NamedTemporaryFile("r", errors="replace") as log:
+        work: Callable[[], bool]
         work = functools.partial(_run, kernel, options, run, log.name)
+        if fresh:
+            caller = sys._getframe(1).f_globals.get("__name__", "__main__")
+            work = _handover.packed(work, options["backend"], caller)
         failed = isolated(work, "opsieve", fresh)
         report = log.read()
     summary = json.loads((folder / "summary.json").read_text())
@@ -158,7 +162,9 @@ def _on_host(
         ]
         calls = pytree.tree_map_only(torch.Tensor, lambda x: x.detach().cpu(), calls)
         options["examples"] = [_examples.Example(*a, **k) for a, k in calls]
-    return kernel if isinstance(kernel, str) else _modules.on_cpu(kernel), options
+    if isinstance(kernel, str):
+        return _subject.operator_of(kernel), options
+    return _modules.on_cpu(kernel), options
 
 
 def _run(

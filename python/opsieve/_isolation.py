@@ -5,7 +5,6 @@ import ctypes
 import faulthandler
 import multiprocessing
 import multiprocessing.connection
-import pickle
 import signal
 import warnings
 from collections.abc import Callable
@@ -27,13 +26,7 @@ def isolated(function: Callable[[], T], what: str, fresh: bool = False) -> T:
         with writer, warnings.catch_warnings():
             # The child leaves the locks of other threads' libraries alone.
             warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
-            try:
-                process.start()
-            except (pickle.PicklingError, AttributeError, TypeError) as error:
-                raise SetupError(
-                    "on a device the kernel and the reference go to a new interpreter,"
-                    f" so they must be defined at the top of a module: {error}"
-                ) from error
+            process.start()
         try:
             result: T
             result, failure = reader.recv()
