@@ -1,4 +1,5 @@
 import importlib.util
+import json
 import pathlib
 import runpy
 import subprocess
@@ -107,28 +108,59 @@ def test_onnx_runs_operators_outside_aten(opsieve_main):
     assert_all_checked(opsieve_main("check", *ops, *words))
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [
-        folder
-        for backend in ("decomp", "fake", "inductor", "meta", "onnx", "refs")
-        for folder in sorted(KNOWN.glob(f"{backend}-*"))
-    ],
-    ids=lambda folder: folder.name,
-)
-def test_a_known_finding_shows_and_its_repro_fails(opsieve_main, folder):
-    ran = opsieve_main("replay", folder, "--no-known", "--known", folder)
-    assert ran.status == 0 and ran.findings, ran.text
+def error_of(script):
+    assert "import opsieve" not in script.read_text()
+    try:
+        runpy.run_path(script)
+    except Exception as error:  # noqa: BLE001
+        return type(error).__name__
 
-    def error_of_repro():
-        try:
-            runpy.run_path(folder / "repro.py")
-        except Exception as error:  # noqa: BLE001
-            return type(error).__name__
 
+@pytest.mark.parametrize("backend", ["decomp", "fake", "inductor", "onnx", "refs"])
+def test_known_findings_show_and_their_repros_fail(opsieve_main, monkeypatch, backend):
+    folders = sorted(KNOWN.glob(f"{backend}-*"))
+    ran = opsieve_main("replay", *folders)
+    assert ran.status == 0 and not ran.summary["stale"], ran.text
+    assert {f["id"] for f in ran.findings} >= {folder.name for folder in folders}
+
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
+    errors = isolated(lambda: [error_of(f / "repro.py") for f in folders], "a repro")
     mistakes = None, "NameError", "SyntaxError", "AttributeError", "ModuleNotFoundError"
-    assert "import opsieve" not in (folder / "repro.py").read_text()
-    assert isolated(error_of_repro, "the repro") not in mistakes
+    assert not [(f.name, e) for f, e in zip(folders, errors) if e in mistakes]
+
+
+def test_fuzz_gives_each_export_many_values(opsieve_main):
+    pathlib.Path("counted.py").write_text(
+        "from opsieve.backends.onnx import onnx\n"
+        "export = onnx._export\n"
+        "def counted(*args):\n"
+        "    with open('exports', 'a') as file:\n"
+        "        file.write('.')\n"
+        "    return export(*args)\n"
+        "onnx._export = counted\n"
+    )
+    words = "--import counted --backend onnx --op neg --dtype float32 --time 3s"
+    ran = opsieve_main("fuzz", *words.split(), "--domain", "size=2..4", "--seed", 1)
+    assert ran.status == 0, ran.text
+    assert ran.summary["cases"] > 4 * len(pathlib.Path("exports").read_text())
+
+
+def test_onnx_takes_the_exporters_later_steps(opsieve_main):
+    # These need a newer opset than torchlib's, have no node, and return a number.
+    ops = ["--op", "gelu", "--op", "t", "--op", "_local_scalar_dense"]
+    words = ["--backend", "onnx", "--dtype", "float32", "--cases", 4]
+    assert_all_checked(opsieve_main("check", *ops, *words))
+
+
+@pytest.mark.parametrize("backend", ["fake", "meta"])
+def test_views_keep_their_conj_and_neg_bits(opsieve_main, backend):
+    x = {"dtype": "complex64", "sizes": [2], "strides": [2], "values": [0, 1]}
+    cases = [
+        {"version": 1, "op": "aten::t", "args": {"self": x | {bit: True}}}
+        for bit in ("conj", "neg")
+    ]
+    pathlib.Path("cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    assert_all_checked(opsieve_main("replay", "cases.jsonl", "--backend", backend))
 
 
 def test_inductor_compiles_and_runs(opsieve_main):

@@ -1,8 +1,18 @@
-# Viewing an empty tensor with the neg bit trips an internal assert.
+# Viewing an empty tensor with the neg or conj bit trips an internal assert.
 
 import torch
 from torch._decomp import decomposition_table
 
 aten = torch.ops.aten
-op, args = aten.view.default, (torch.empty(0)._neg_view(), [0])
-torch.testing.assert_close(decomposition_table[op](*args), op(*args))
+
+
+def run(op, *args, **kwargs):
+    return decomposition_table[op](*args, **kwargs)
+
+
+def check(op, *args, **kwargs):
+    op(*args, **kwargs)
+    run(op, *args, **kwargs)
+
+
+check(aten.view.default, torch.zeros(0).neg()._neg_view(), [0])

@@ -1,8 +1,38 @@
 # divisor_override is ignored.
 
 import torch
+from torch.utils import _pytree as pytree
 
-model = torch.nn.AvgPool2d(2, divisor_override=2).eval()
-x = torch.ones(1, 1, 2, 2)
-(got,) = torch.onnx.export(model, (x,), dynamo=True, verbose=False)(x)
-torch.testing.assert_close(got, model(x))
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    expected = pytree.tree_leaves(op(*args, **kwargs))
+    got = pytree.tree_leaves(run(op, *args, **kwargs))
+    torch.testing.assert_close(got, expected, equal_nan=True)
+
+
+check(
+    aten.avg_pool2d.default,
+    torch.tensor([1.0]).view(1, 1, 1),
+    [1, 1],
+    [1, 1],
+    [0, 0],
+    False,
+    False,
+    2,
+)

@@ -4,6 +4,7 @@ import importlib.metadata
 import importlib.util
 import logging
 import os
+from typing import Any
 
 import torch
 
@@ -27,6 +28,12 @@ from opsieve.runners import onnx
 # A process's first export takes fifty times as long, which its forks are spared.
 onnx.run(torch.ops.aten.neg.default, torch.zeros(1))
 
+
+def _implements(op: Any) -> bool:
+    # Strides are all that these give, and a graph has none.
+    return onnx.registry().is_registered(op) and "empty_strided" not in op.name()
+
+
 register_backend(
     Backend(
         name="onnx",
@@ -35,8 +42,8 @@ register_backend(
             for name in ("onnxscript", "onnxruntime")
         ),
         run=onnx.run,
-        implements=onnx.registry().is_registered,
-        # A graph has no strides, and the exporter checks arguments before torchlib.
+        implements=_implements,
+        # The exporter checks arguments before torchlib.
         properties=["agreement"],
         cases=["result"],
         narrow_intermediates=True,

@@ -23,8 +23,10 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
             result = op(*args, **kwargs)
     except _NEEDS_VALUES as error:
         raise NotImplementedError(type(error).__name__) from error
-    return pytree.tree_map_only(
-        torch.Tensor,
-        lambda x: torch.empty_strided(x.shape, x.stride(), dtype=x.dtype),
-        result,
-    )
+    return pytree.tree_map_only(torch.Tensor, _unwritten_like, result)
+
+
+def _unwritten_like(x: torch.Tensor) -> torch.Tensor:
+    result = torch.empty_strided(x.shape, x.stride(), dtype=x.dtype)
+    result = result.conj() if x.is_conj() else result
+    return result._neg_view() if x.is_neg() else result

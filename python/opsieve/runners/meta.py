@@ -19,16 +19,19 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
         if _NEEDS_VALUES.search(str(error)):
             raise NotImplementedError("it needs the values") from error
         raise
-    return pytree.tree_map_only(
-        torch.Tensor,
-        lambda x: torch.empty_strided(x.shape, x.stride(), dtype=x.dtype),
-        result,
-    )
+    return pytree.tree_map_only(torch.Tensor, _unwritten_like, result)
 
 
 def _on_meta(x: torch.Tensor) -> torch.Tensor:
     count = x.untyped_storage().nbytes() // x.itemsize
     storage = torch.empty(count, dtype=x.dtype, device="meta")
-    result = storage.as_strided(x.shape, x.stride(), x.storage_offset())
+    return _with_bits_of(x, storage.as_strided(x.shape, x.stride(), x.storage_offset()))
+
+
+def _unwritten_like(x: torch.Tensor) -> torch.Tensor:
+    return _with_bits_of(x, torch.empty_strided(x.shape, x.stride(), dtype=x.dtype))
+
+
+def _with_bits_of(x: torch.Tensor, result: torch.Tensor) -> torch.Tensor:
     result = result.conj() if x.is_conj() else result
     return result._neg_view() if x.is_neg() else result

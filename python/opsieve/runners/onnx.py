@@ -1,6 +1,7 @@
 """Runs an operator through ONNX Script's torchlib, on ONNX Runtime.
 
-These are the steps of torch.onnx.export, less decomposition and optimisation.
+These are the steps of torch.onnx.export, less decomposition. That would take six
+times as long as the rest, and keep some operators from reaching torchlib.
 """
 
 import functools
@@ -10,11 +11,14 @@ from typing import Any
 import onnxruntime
 import torch
 from torch.onnx._constants import ONNX_DEFAULT_OPSET
+from torch.onnx._internal._lazy_import import onnxscript_apis
 from torch.onnx._internal.exporter import _core, _fx_passes, _registration
 from torch.utils import _pytree as pytree
 
 # How ONNX Runtime says that it, or the ONNX operator, lacks a dtype.
-_LACKS_TYPE = re.compile("NOT_IMPLEMENTED|Type Error|unsupported type")
+_LACKS_TYPE = re.compile(
+    "NOT_IMPLEMENTED|Type Error: Type .* is invalid|unsupported type"
+)
 
 # The last call's program, which serves again for other values.
 _latest: dict[str, tuple[Any, list[bool]]] = {}
@@ -39,12 +43,18 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
         _latest.clear()
         _latest[call] = _export(op, leaves, structure, tensors)
     program, is_complex = _latest[call]
-    results = [
+    if torch.Tag.nondeterministic_seeded in op.tags:
+        # A session takes its seed as it starts.
+        onnxruntime.set_seed(int(torch.randint(2**31, ())))
+        program.initialize_inference_session(_session)
+    results: list[Any] = [
         # ONNX holds complex numbers as pairs. The copy is PyTorch's own memory.
         (torch.view_as_complex(x) if pairs else x).clone()
         for x, pairs in zip(program(*tensors.values()), is_complex)
     ]
     returns = op._schema.returns
+    if returns and isinstance(returns[0].type, torch.NumberType):
+        return results[0].item()
     is_one = len(returns) == 1 and not isinstance(returns[0].type, torch.ListType)
     return results[0] if is_one else results
 
@@ -68,6 +78,10 @@ def _export(
             exported.graph_module
         )
         program = _core._exported_program_to_onnx_program(exported, registry=registry())
+        program.model = onnxscript_apis.convert_version(
+            program.model, ONNX_DEFAULT_OPSET
+        )
+        program.optimize()
     except Exception as error:
         cause: BaseException = error
         while cause.__cause__ is not None:
@@ -80,7 +94,7 @@ def _export(
             raise NotImplementedError("ONNX Runtime lacks the dtype") from error
         raise
     traced = [x.meta["val"] for x in exported.graph.output_node().args[0] if x]
-    return program, [x.is_complex() for x in traced]
+    return program, [torch.is_tensor(x) and x.is_complex() for x in traced]
 
 
 def _session(model: str | bytes) -> Any:

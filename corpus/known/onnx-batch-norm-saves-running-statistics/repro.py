@@ -1,0 +1,51 @@
+# In training, the saved inverse deviation is that of the running variance, and not of
+# the batch.
+
+import torch
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    expected = pytree.tree_leaves(op(*args, **kwargs))
+    got = pytree.tree_leaves(run(op, *args, **kwargs))
+    torch.testing.assert_close(got, expected, equal_nan=True)
+
+
+check(
+    aten._native_batch_norm_legit.default,
+    torch.zeros(2, 1),
+    None,
+    None,
+    torch.zeros(1),
+    torch.tensor([1.0]),
+    True,
+    0.1,
+    1e-05,
+)
+check(
+    aten._native_batch_norm_legit_functional.default,
+    torch.zeros(2, 1),
+    None,
+    None,
+    torch.zeros(1),
+    torch.tensor([1.0]),
+    True,
+    0.1,
+    1e-05,
+)

@@ -1,0 +1,35 @@
+# Floor division is the floor of a rounded quotient, which for integers is a float32.
+
+from math import inf
+
+import torch
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    expected = pytree.tree_leaves(op(*args, **kwargs))
+    got = pytree.tree_leaves(run(op, *args, **kwargs))
+    torch.testing.assert_close(got, expected, equal_nan=True)
+
+
+check(aten.div.Scalar_mode, torch.tensor(-inf), 1, rounding_mode="floor")
+check(aten.floor_divide.default, torch.tensor(1e-45), torch.tensor(-10.0))
+check(
+    aten.div.Tensor_mode, torch.tensor(10**11), torch.tensor(7), rounding_mode="floor"
+)

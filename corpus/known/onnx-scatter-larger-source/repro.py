@@ -1,0 +1,50 @@
+# A source that is larger than the index, which eager allows, fails in ONNX Runtime.
+
+import torch
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    op(*args, **kwargs)
+    run(op, *args, **kwargs)
+
+
+check(
+    aten.scatter.src,
+    torch.zeros(1, 1),
+    1,
+    torch.zeros(1, 1, dtype=torch.int64),
+    torch.zeros(1, 2),
+)
+check(
+    aten.scatter_add.default,
+    torch.zeros(1, 1),
+    1,
+    torch.zeros(1, 1, dtype=torch.int64),
+    torch.zeros(1, 2),
+)
+check(
+    aten.scatter_reduce.two,
+    torch.zeros(1, 1, 1, 1, 1),
+    4,
+    torch.zeros(1, 1, 1, 1, 1, dtype=torch.int64),
+    torch.zeros(1, 1, 1, 1, 2),
+    "sum",
+    include_self=False,
+)
