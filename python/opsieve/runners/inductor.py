@@ -37,6 +37,9 @@ def run(op: Any, *args: Any, **kwargs: Any) -> Any:
         return _compiled(op)(args, kwargs)
     except (exc.Unsupported, exc.UserError) as error:
         raise NotImplementedError(f"it cannot be traced: {error}") from error
+    except exc.BackendCompilerFailed as error:
+        # Its own first line says only that something was raised.
+        raise error.inner_exception from None
 
 
 def _geometry(x: torch.Tensor) -> Any:
