@@ -43,7 +43,7 @@ add_subdirectory(kernels)
 # One object library for each folder, which may use only what it names.
 function(opsieve_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/cli/(main|sanitizer_options).cc$")
+  list(FILTER sources EXCLUDE REGEX "/(cli/main|cli/sanitizer_options|fuzz_targets/entry).cc$")
   add_library(opsieve_${name} OBJECT ${sources})
   target_link_libraries(opsieve_${name} PUBLIC ${ARGN})
   # Plug-ins call into the library, but never replace its functions.
@@ -63,6 +63,7 @@ opsieve_layer(engine opsieve_core opsieve_vulkan_kernels cpptrace::cpptrace indi
   Capstone::Capstone LibFuzzer::LibFuzzer)
 opsieve_layer(testing opsieve_core LibTorch::LibTorch rapidcheck)
 opsieve_layer(cli opsieve_core CLI11::CLI11)
+opsieve_layer(fuzz_targets opsieve_core)
 target_include_directories(opsieve_core PUBLIC ${PROJECT_SOURCE_DIR})
 cmake_path(SET vulkan_data NORMALIZE ${Vulkan_LIBRARY}/../../share/vulkan)
 file(REAL_PATH ${vulkan_data} vulkan_data)
@@ -94,6 +95,10 @@ else()
   target_link_libraries(opsieve_main PRIVATE opsieve)
 endif()
 include(Package)
+# The sanitize preset has no shared library for them. .clusterfuzzlite/build.sh builds them with sanitizers.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND NOT OPSIEVE_SANITIZE)
+  add_subdirectory(fuzz_targets)
+endif()
 
 # The binary looks for its data where an installation would have it.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/opsieve)

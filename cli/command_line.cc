@@ -161,6 +161,21 @@ int Complain(std::string_view problem) {
 
 }  // namespace
 
+absl::StatusOr<Request> ParseRunFlags(const std::vector<std::string>& words) {
+  OfferLoadersOwnFiles();
+  Request request;
+  CLI::App app;
+  app.option_defaults()->take_last();
+  AddSelection(app, request.selection);
+  AddRunOptions(app, request);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return UserError(error.get_exit_code() == 0 ? app.help() : error.what());
+  }
+  return request;
+}
+
 int Main(int argc, char** argv) {
   OfferLoadersOwnFiles();
   Request request;
@@ -212,8 +227,9 @@ int Main(int argc, char** argv) {
       "import-samples",
       "Learn generators from the OpInfo samples of the installed PyTorch",
       ImportSamples, false);
-  import.add_option("--out", request.out,
-                    "A folder to give to --samples, instead of the bundled one")
+  import
+      .add_option("--out", request.out,
+                  "A folder to give to --samples, instead of the bundled one")
       ->type_name("DIR");
   AddDuration(import, "--timeout", request.campaign.timeout,
               "A call that takes longer hangs");

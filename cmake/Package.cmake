@@ -40,11 +40,7 @@ opsieve_interface(rapidcheck opsieve rapidcheck)
 opsieve_interface(plugin opsieve ${core_libraries})
 target_include_directories(opsieve_with_plugin INTERFACE $<INSTALL_INTERFACE:include/opsieve/internal>)
 
-# Functions for users' projects.
-file(GLOB public_modules CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/public/*.cmake)
-foreach(module IN LISTS public_modules)
-  include(${module})
-endforeach()
+include(${PROJECT_SOURCE_DIR}/fuzz_targets/OpsieveFuzzTarget.cmake)
 
 if(NOT OPSIEVE_INSTALL)
   return()
@@ -79,4 +75,5 @@ write_basic_package_version_file(opsieveConfigVersion.cmake COMPATIBILITY SameMi
 install(EXPORT opsieveTargets NAMESPACE opsieve:: DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/opsieveConfig.cmake ${PROJECT_BINARY_DIR}/opsieveConfigVersion.cmake
   cmake/FindLibTorch.cmake DESTINATION ${package})
-install(FILES ${public_modules} DESTINATION ${package}/public)
+install(FILES fuzz_targets/OpsieveFuzzTarget.cmake fuzz_targets/entry.cc fuzz_targets/pack.cmake
+  DESTINATION ${package}/public)

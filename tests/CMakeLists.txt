@@ -85,4 +85,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   add_subdirectory(fuzz)
 endif()
 
+if(TARGET fuzz_targets)
+  add_subdirectory(fuzz_targets)
+endif()
+
 add_subdirectory(gpu)

@@ -12,6 +12,8 @@ target_include_directories(opsieve_cuda_emulator PRIVATE ${root} PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:include/opsieve/cuda_host>)
 target_link_libraries(opsieve_cuda_emulator PRIVATE absl::config Boost::context)
+# It needs the sanitizers of a fuzzing build, but its coverage says nothing of a kernel.
+target_compile_options(opsieve_cuda_emulator PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
 
 if(OPSIEVE_INSTALL)
   install(TARGETS opsieve_cuda_emulator EXPORT opsieveTargets LIBRARY DESTINATION lib)

@@ -1,0 +1,2 @@
+#!/bin/bash -eu
+exec .clusterfuzzlite/build.sh
