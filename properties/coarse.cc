@@ -105,7 +105,7 @@ bool HasNoClass(const Trial& trial) {
 
 bool IsStatedLimit(Trial& trial) {
   static constexpr LazyRE2 kLimit = {
-      "(?i)contiguous|stride|conjugate|negative bit|single memory location|"
+      "(?i)contiguous|stride|conjugat|negation|single memory location|"
       "storage|not (implemented|supported) for"};
   // This one comes from a view inside a kernel, which forgot to copy.
   static constexpr LazyRE2 kOversight = {"view size is not compatible"};

@@ -11,21 +11,21 @@
 namespace opsieve {
 namespace {
 
-// The tensor that is to hold the first result, if it is not made to measure.
-std::optional<Tensor> Misfit(Trial& trial) {
-  const Outcome& expected = trial.functional();
-  if (expected.results.empty()) return std::nullopt;
+// Whether each tensor that is given to hold a result is made to measure.
+bool HoldersFit(Trial& trial) {
+  const auto& results = trial.functional().results;
   // The in-place form of a view changes its tensor's sizes, so any will fit.
-  if (!trial.subject().reference->viewed.empty()) return std::nullopt;
-  const Array& result = expected.results[0];
-  Tensor holder =
-      trial.subject().form() == Form::kInPlace
-          ? *trial.c().tensors()[0]
-          : Tensor::Contiguous(trial.c().out.dtype.value_or(result.dtype),
-                               result.sizes);
-  if (holder.dtype == result.dtype && holder.sizes == result.sizes)
-    return std::nullopt;
-  return holder;
+  if (results.empty() || !trial.subject().reference->viewed.empty()) return true;
+  const Case& c = trial.c();
+  if (trial.subject().form() != Form::kInPlace)
+    return c.out.dtype.value_or(results[0].dtype) == results[0].dtype;
+  const auto* list = std::get_if<Tensors>(&c.args[0].value);
+  const auto holders = c.tensors();
+  for (size_t i = 0; i < std::min(list ? list->size() : 1, results.size()); ++i) {
+    if (holders[i]->dtype != results[i].dtype || holders[i]->sizes != results[i].sizes)
+      return false;
+  }
+  return true;
 }
 
 Dense CastTo(DType dtype, Dense values) {
@@ -69,7 +69,7 @@ std::optional<Failure> CheckVariants(Trial& trial) {
     trial.unsupported = "the functional form refuses it: " + expected.message;
     return std::nullopt;
   }
-  const bool fits = !Misfit(trial);
+  const bool fits = HoldersFit(trial);
   if (!got.returned()) {
     if (!fits) {
       trial.rightly_refused = true;

@@ -82,10 +82,16 @@ Pattern PatternOf(const Course& course, Case sample) {
              course.schema.Find(name.substr(0, name.find('[')))->written});
   }
   // Indices may keep a large sample from shrinking until they are known.
-  for (const auto step :
-       {ScaleDown, LearnContents, ScaleDown, LearnTies, LearnRanges,
-        LearnIndexBounds, LearnDTypes, LearnOptions, Prune, LearnSlicings})
+  for (const auto step : {ScaleDown, LearnContents, ScaleDown, LearnTies,
+                          LearnRanges, LearnIndexBounds})
     step(lesson);
+  pattern.dtypes = {MainDType(pattern.sample)};
+  if (course.sizes_only) {
+    Prune(lesson);
+  } else {
+    for (const auto step : {LearnDTypes, LearnOptions, Prune, LearnSlicings})
+      step(lesson);
+  }
   Tidy(pattern);
   return std::move(pattern);
 }
@@ -160,6 +166,16 @@ absl::StatusOr<Learnt> Learn(const Schema& schema,
   if (learnt.patterns.valid.empty())
     return UserError("its CPU kernel takes none of its samples");
   return learnt;
+}
+
+absl::StatusOr<Pattern> LearnSizes(const Schema& schema, const Case& sample,
+                                   absl::Duration patience) {
+  const auto learn = [&](Inquiry& inquiry) {
+    const Course course = {inquiry, schema, {}, PoolOf(schema, {sample}), true};
+    return ToJson(PatternOf(course, Plain(sample)));
+  };
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, Inquiry::Conduct(learn, patience));
+  return Read(json, ReadPattern);
 }
 
 Json ToJson(const Patterns& patterns) {

@@ -22,6 +22,11 @@ absl::StatusOr<Learnt> Learn(const Schema& schema,
                              const std::vector<Case>& samples,
                              absl::Duration patience);
 
+// Only how far the sizes and values of one sample may change, where `schema` is
+// that of a kernel's reference.
+absl::StatusOr<Pattern> LearnSizes(const Schema& schema, const Case& sample,
+                                   absl::Duration patience);
+
 Json ToJson(const Patterns& patterns);
 Patterns ReadPatterns(const JsonNode& node);
 

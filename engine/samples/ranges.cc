@@ -9,10 +9,8 @@ namespace opsieve::samples {
 namespace {
 
 constexpr int64_t kMostSteps = 6;
-// Past vector widths, for work that grows faster than the size, and else past
-// tiles and chunks.
+// Past vector widths. The limit where work grows faster than the size.
 constexpr int64_t kWide = 41;
-constexpr int64_t kLong = 4099;
 
 bool HasNegative(const std::vector<Value>& values) {
   return std::ranges::any_of(values, [](const Value& value) {
@@ -104,7 +102,7 @@ void LearnHigh(Lesson& lesson, size_t i) {
   const Answer worst = WorstAllowed(lesson, i);
   if (variable.is_size && variable.usual < kWide &&
       lesson.Ask(i, kWide) <= worst) {
-    variable.high = GrowsInProportion(lesson, i) ? kLong : kWide;
+    variable.high = GrowsInProportion(lesson, i) ? kLongSize : kWide;
     return;
   }
   const int64_t end = variable.usual + kMostSteps;
@@ -128,7 +126,7 @@ void LearnLow(Lesson& lesson, size_t i) {
 }  // namespace
 
 void LearnRanges(Lesson& lesson) {
-  AddIntegerVariables(lesson);
+  if (!lesson.course.sizes_only) AddIntegerVariables(lesson);
   std::vector<Variable>& variables = lesson.pattern.variables;
   // Integers first, as a size can fall only as far as those that it caps.
   for (size_t i = variables.size(); i-- > 0;) LearnHigh(lesson, i);

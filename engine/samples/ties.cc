@@ -166,6 +166,7 @@ class Ties {
   // A kernel that reads past a smaller size would not notice a larger one.
   void TryApart(const Positions& subset, int64_t value, bool is_whole_class,
                 const Dims& changes = {}) {
+    if (lesson_.course.sizes_only && (value < 2 || !is_whole_class)) return;
     if (!Try(Group(subset, value), Answer::kSound, changes) || is_whole_class)
       return;
     const size_t latest = variables_.size() - 1;

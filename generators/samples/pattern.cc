@@ -65,33 +65,27 @@ std::optional<Tensor> Filled(const Operand& operand, const Tensor& sample,
   if (!Validate(tensor).ok() || (spelled && !sample.fill.recording &&
                                  tensor.numel() > kMostElementsSpelled))
     return std::nullopt;
-  tensor.fill = {Regime::kUniform, seed};
-  switch (operand.contents) {
-    case Contents::kAny:
-    case Contents::kOrdinary:
-      break;
-    case Contents::kPositive:
-      tensor.fill.range = {0x1p-6, 64};
-      break;
-    case Contents::kUnit:
-      tensor.fill.range = {0x1p-6, 1 - 0x1p-6};
-      break;
-    case Contents::kDefinite:
-      tensor.values = DefiniteValues(tensor, seed);
-      break;
-    case Contents::kIndices:
-      tensor.fill.range = indices;
-      break;
-    case Contents::kOwn:
-      const DType dtype = tensor.dtype;
-      tensor = Tiled(sample, tensor.sizes);
-      SetDType(dtype, tensor);
+  const Contents contents = operand.contents;
+  tensor.fill = {Regime::kUniform, seed,
+                 contents == Contents::kIndices ? indices : RangeOf(contents)};
+  if (contents == Contents::kDefinite)
+    tensor.values = DefiniteValues(tensor, seed);
+  if (contents == Contents::kOwn) {
+    const DType dtype = tensor.dtype;
+    tensor = Tiled(sample, tensor.sizes);
+    SetDType(dtype, tensor);
   }
   if (operand.sorted) SortRows(tensor);
   return tensor;
 }
 
 }  // namespace
+
+std::optional<Range> RangeOf(Contents contents) {
+  if (contents == Contents::kPositive) return Range{0x1p-6, 64};
+  if (contents == Contents::kUnit) return Range{0x1p-6, 1 - 0x1p-6};
+  return std::nullopt;
+}
 
 std::vector<Integer> IntegersOf(Case& c) {
   std::vector<Integer> integers;

@@ -25,6 +25,9 @@ struct Integer {
 };
 std::vector<Integer> IntegersOf(Case& c);
 
+// The highest value of a size that nothing limits.
+inline constexpr int64_t kLongSize = 4099;
+
 // Integers that change together.
 struct Variable {
   // The integer at `position` is `times` the variable, `plus` a constant.
@@ -60,6 +63,9 @@ enum class Contents : uint8_t {
 };
 OPSIEVE_ENUM_NAMES(Contents, "any", "ordinary", "positive", "unit", "definite",
                    "indices", "own")
+
+// Null if it sets no fixed bounds.
+std::optional<Range> RangeOf(Contents contents);
 
 // One tensor of the call.
 struct Operand {

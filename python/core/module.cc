@@ -9,10 +9,14 @@
 
 #include "backends/stand_in.h"
 #include "cli/command_line.h"
+#include "core/case_json.h"
+#include "core/recording.h"
 #include "engine/catalog.h"
 #include "engine/commands.h"
 #include "engine/jagged_backends.h"
 #include "engine/out_folder.h"
+#include "engine/samples/learn.h"
+#include "generators/samples/as_signature.h"
 #include "python/core/interpreter.h"
 #include "python/core/tensors.h"
 #include "subjects/parameters.h"
@@ -160,6 +164,16 @@ std::vector<std::pair<std::string, bool>> ArgumentsOf(const std::string& text) {
   return arguments;
 }
 
+// `file` is a case of an operator that runs a reference.
+std::string SignatureLike(const std::string& file, bool own_dtype) {
+  const py::gil_scoped_release released;
+  Case c = Require(ParseCase(Require(ReadFile(file))));
+  Require(OpenSideFiles(Path(file).parent_path(), c));
+  const absl::Duration patience = CampaignOptions().timeout;
+  return AsSignature(
+      Require(samples::LearnSizes(*FindSchema(c.op), c, patience)), own_dtype);
+}
+
 }  // namespace
 
 PYBIND11_MODULE(_core, module) {
@@ -170,6 +184,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("add_backend", AddBackend);
   module.def("register_jagged_backends", RegisterJaggedBackends);
   module.def("add_subject", AddSubject);
+  module.def("signature_like", SignatureLike);
   module.def("arguments_of", ArgumentsOf);
   module.def("schema_of",
              [](const std::string& text) { return SchemaOf(Parsed(text)); });

@@ -19,6 +19,9 @@ def register_jagged_backends(runner: str) -> None:
 def add_subject(subject: object) -> None:
     """Adds a `_subject.Subject`, whose kernel is an operator already."""
 
+def signature_like(case_file: str, own_dtype: bool) -> str:
+    """Learns from the case's operator which calls are like the case."""
+
 def arguments_of(signature: str) -> list[tuple[str, bool]]:
     """The name of each argument, and whether it is an Out."""
 

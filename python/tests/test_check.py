@@ -107,7 +107,8 @@ def test_examples_are_scaled_down_within_what_the_reference_takes():
     summary = opsieve.check(
         reference, reference=reference, examples=examples, cases=200
     )
-    assert "n1 % 2 == 0" in summary.report
+    assert "arg0: [n0, 2*n1] in [0.015625, 64]" in summary.report
+    assert "arg1: [n2] int64 in [0, (n0) - 1]" in summary.report
     assert "arg2: int = n2" in summary.report
     assert summary.unsupported < 10
 
