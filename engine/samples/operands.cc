@@ -45,23 +45,32 @@ Answer AskWithFill(const Lesson& lesson, size_t i, Regime regime) {
   });
 }
 
+// Those that show whether a tensor may hold all that `contents` allows.
+std::vector<Regime> RegimesOf(Contents contents) {
+  using enum Regime;
+  switch (contents) {
+    case Contents::kAny:
+      return {kUniform, kNegative, kZeros, kLargeMean, kEdges, kSpecial, kWide};
+    case Contents::kOrdinary:
+      return {kUniform, kNegative, kPositive};
+    case Contents::kPositive:
+    case Contents::kUnit:
+      return {kUniform, kEdges, kLargeMean};
+    default:
+      return {kUniform};
+  }
+}
+
 bool Holds(Lesson& lesson, size_t i, Contents contents) {
   lesson.pattern.operands[i].contents = contents;
   const Tensor& tensor = *lesson.pattern.sample.tensors()[i];
   if (contents == Contents::kDefinite &&
-      (tensor.rank() < 2 || tensor.sizes.back() != tensor.sizes.end()[-2]))
+      (lesson.course.sizes_only || tensor.rank() < 2 || tensor.sizes.back() != tensor.sizes.end()[-2]))
     return false;
-  std::vector<Regime> regimes = {Regime::kUniform};
-  if (contents < Contents::kDefinite) regimes.push_back(Regime::kScaled);
-  if (contents < Contents::kUnit) regimes.push_back(Regime::kLargeMean);
-  if (contents < Contents::kPositive) regimes.push_back(Regime::kNegative);
-  if (contents == Contents::kAny)
-    regimes.insert(regimes.end(), {Regime::kZeros, Regime::kEdges,
-                                   Regime::kSpecial, Regime::kWide});
   // Floats address nothing, so a crash on some is a bug.
   const Answer worst =
       IsInexact(tensor.dtype) ? Answer::kUnsound : Answer::kSound;
-  return std::ranges::all_of(regimes, [&](Regime regime) {
+  return std::ranges::all_of(RegimesOf(contents), [&](Regime regime) {
     return AskWithFill(lesson, i, regime) <= worst;
   });
 }
