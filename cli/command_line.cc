@@ -140,6 +140,32 @@ void AddCases(CLI::App& app, Request& request) {
   AddSeed(app, request);
 }
 
+void AddRunFolders(CLI::App& app, Request& request) {
+  app.add_option("DIR", request.paths,
+                 "The --out folders of runs, or a folder of such")
+      ->required()
+      ->take_all();
+}
+
+void AddReportOptions(CLI::App& app, Request& request) {
+  AddRunFolders(app, request);
+  app.add_option("--out", request.out, "Where the merged run goes")
+      ->type_name("DIR")
+      ->default_str(kDefaultReport);
+  AddList(app, "--known", request.known, "FILE",
+          "More known findings: a file, or a folder of findings");
+}
+
+void AddAcceptOptions(CLI::App& app, Request& request) {
+  AddRunFolders(app, request);
+  app.add_option_function<std::string>(
+         "--known",
+         [&request](const std::string& path) { request.known = {path}; },
+         "The file to add them to, or a folder/ for one folder each")
+      ->type_name("FILE")
+      ->default_str(kDefaultBaseline);
+}
+
 // A Vulkan loader that is not the system's finds the drivers and layers that
 // came with it only when told where they are.
 void OfferLoadersOwnFiles() {
@@ -189,12 +215,15 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", OPSIEVE_VERSION_STRING);
   app.require_subcommand(0, 1);
   app.option_defaults()->take_last();
+  const auto bare_command = [&](const char* name, const char* help,
+                                auto* function) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&chosen, function] {
+      chosen = function;
+    });
+  };
   const auto command = [&](const char* name, const char* help, auto* function,
                            bool runs) -> CLI::App& {
-    CLI::App& sub =
-        *app.add_subcommand(name, help)->callback([&chosen, function] {
-          chosen = function;
-        });
+    CLI::App& sub = bare_command(name, help, function);
     AddSelection(sub, request.selection);
     if (runs) AddRunOptions(sub, request);
     return sub;
@@ -233,6 +262,12 @@ int Main(int argc, char** argv) {
       ->type_name("DIR");
   AddDuration(import, "--timeout", request.campaign.timeout,
               "A call that takes longer hangs");
+  AddReportOptions(
+      bare_command("report", "Merge runs into one report", MergeRuns), request);
+  AddAcceptOptions(
+      bare_command("accept", "Add the findings of runs to the known ones",
+                   Accept),
+      request);
 
   try {
     app.parse(argc, argv);
@@ -243,7 +278,8 @@ int Main(int argc, char** argv) {
   }
   if (chosen == nullptr)
     return Complain(
-        "give a command: fuzz, check, replay, minimize, gen or list (see "
+        "give a command: fuzz, check, replay, minimize, gen, list, report or "
+        "accept (see "
         "--help)");
   const absl::StatusOr<int> findings = chosen(request);
   if (!findings.ok()) return Complain(findings.status().message());

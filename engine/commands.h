@@ -13,6 +13,9 @@
 
 namespace opsieve {
 
+inline constexpr char kDefaultReport[] = "opsieve-report";
+inline constexpr char kDefaultBaseline[] = "opsieve-known.json";
+
 struct Request {
   Selection selection;
   CampaignOptions campaign;
@@ -35,11 +38,14 @@ absl::StatusOr<int> Fuzz(const Request& request);
 absl::StatusOr<int> Check(const Request& request);
 absl::StatusOr<int> Replay(const Request& request);
 absl::StatusOr<int> Minimize(const Request& request);
+// `report`, which runs no kernel.
+absl::StatusOr<int> MergeRuns(const Request& request);
 
 // Learns from OpInfo's samples, or from the selection's. Returns 0.
 absl::StatusOr<int> ImportSamples(const Request& request);
 
 // These run no kernel, and return 0.
+absl::StatusOr<int> Accept(const Request& request);
 absl::StatusOr<int> PrintCases(const Request& request);
 absl::StatusOr<int> PrintOperators(const Request& request);
 

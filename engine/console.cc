@@ -29,11 +29,12 @@ void Console::Print(std::string_view text) {
 
 void Console::OnProgress(double fraction, int64_t cases, size_t in_triage) {
   const absl::Duration elapsed = Now() - start_;
+  const double seconds = absl::ToDoubleSeconds(elapsed);
+  timeline_.Add({seconds, cases, ledger_.CountNew()});
   // Lines thin out, so that the log of a long run stays short.
   if (!bar_ && Now() - last_line_ < std::max(absl::Seconds(5), elapsed / 10))
     return;
   last_line_ = Now();
-  const double seconds = absl::ToDoubleSeconds(elapsed);
   const std::string status = absl::StrFormat(
       "%.0f s, %s cases, %s/s, %d new%s", seconds, WithCommas(cases),
       WithCommas(static_cast<int64_t>(static_cast<double>(cases) /

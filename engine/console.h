@@ -9,6 +9,7 @@
 
 #include "engine/campaign.h"
 #include "engine/out_folder.h"
+#include "engine/reports/timeline.h"
 
 namespace indicators {
 class ProgressBar;
@@ -25,6 +26,7 @@ class Console : public Listener {
   ~Console() override;
 
   void Print(std::string_view text);
+  const Timeline& timeline() const { return timeline_; }
 
   void OnProgress(double fraction, int64_t cases, size_t in_triage) override;
   absl::Status OnFinding(const Entry& entry) override;
@@ -37,6 +39,7 @@ class Console : public Listener {
   std::unique_ptr<indicators::ProgressBar> bar_;  // Null in a log.
   absl::Duration start_;
   absl::Duration last_line_;
+  Timeline timeline_;
 };
 
 }  // namespace opsieve

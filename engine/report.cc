@@ -3,11 +3,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "core/case_text.h"
 #include "re2/re2.h"
 
 namespace opsieve {
 namespace {
+
+constexpr std::string_view kReplayLabel = "Replay: ";
 
 std::string MismatchTable(const Failure& failure) {
   if (failure.mismatches.empty()) return "";
@@ -37,12 +40,15 @@ std::string MismatchTable(const Failure& failure) {
   return table;
 }
 
-std::string InWords(const Condition& condition) {
-  const auto append = [](std::string* out, const Clause& clause) {
-    *out += clause.ToString();
-  };
-  return condition.empty() ? "nothing in particular"
-                           : absl::StrJoin(condition, " and ", append);
+std::string AlsoLines(const Entry& entry, size_t first) {
+  std::string text;
+  for (size_t i = first; i < entry.shown.size(); ++i) {
+    const auto& [finding, diagnosis] = entry.shown[i];
+    absl::StrAppend(&text, "Also (", CaseFileName(i),
+                    "): ", diagnosis->failure.message, ", with ",
+                    InWords(finding.when[0]), "\n");
+  }
+  return text;
 }
 
 std::string Needs(const Entry& entry) {
@@ -58,13 +64,7 @@ std::string Needs(const Entry& entry) {
                       absl::StrJoin(explanation->irrelevant, ", "), "\n");
     }
   }
-  for (size_t i = 1; i < entry.shown.size(); ++i) {
-    const auto& [finding, diagnosis] = entry.shown[i];
-    absl::StrAppend(&text, "Also (", CaseFileName(i),
-                    "): ", diagnosis->failure.message, ", with ",
-                    InWords(finding.when[0]), "\n");
-  }
-  return text;
+  return text + AlsoLines(entry, 1);
 }
 
 }  // namespace
@@ -110,12 +110,54 @@ std::string Report(const Entry& entry, std::span<const std::string> replay) {
         ".\n");
   }
   if (!replay.empty())
-    absl::StrAppend(&text, "Replay: ", ShellCommand(replay), "\n");
+    absl::StrAppend(&text, kReplayLabel, ShellCommand(replay), "\n");
   return Printable(std::move(text));
 }
 
+ReportParts SplitReport(std::string_view report) {
+  ReportParts parts;
+  std::tie(parts.headline, parts.body) =
+      std::pair<std::string_view, std::string_view>(
+          absl::StrSplit(report, absl::MaxSplits('\n', 1)));
+  const size_t last = parts.body.rfind(absl::StrCat("\n", kReplayLabel));
+  if (last != std::string_view::npos) {
+    parts.replay = absl::StripAsciiWhitespace(
+        parts.body.substr(last + 1 + kReplayLabel.size()));
+  }
+  parts.body = absl::StripAsciiWhitespace(parts.body.substr(0, last));
+  return parts;
+}
+
+std::string MovedReport(std::string_view report, const Entry& entry,
+                        size_t first_added, const Path& case_file) {
+  // A word, quoted or not, with the path alone or as a variable's value.
+  static constexpr LazyRE2 kCaseWord = {
+      R"((?s)(.*? )(?:'(\w+=)?(?:[^']|'\\'')*findings/[^/]+/case\.json'|)"
+      R"((\w+=)?[^ ']*findings/[^/]+/case\.json)( .*|))",
+      RE2::Latin1};
+  const ReportParts parts = SplitReport(report);
+  std::string replay(parts.replay);
+  std::string before, quoted_variable, variable, after;
+  if (RE2::FullMatch(parts.replay, *kCaseWord, &before, &quoted_variable,
+                     &variable, &after)) {
+    const std::string word = quoted_variable + variable + case_file.string();
+    replay = absl::StrCat(before, ShellCommand({&word, 1}), after);
+  }
+  return Printable(absl::StrCat(
+      parts.headline, "\n\n", parts.body, "\n", AlsoLines(entry, first_added),
+      replay.empty() ? "" : absl::StrCat(kReplayLabel, replay, "\n")));
+}
+
+std::string InWords(const Condition& condition) {
+  const auto append = [](std::string* out, const Clause& clause) {
+    *out += clause.ToString();
+  };
+  return condition.empty() ? "nothing in particular"
+                           : absl::StrJoin(condition, " and ", append);
+}
+
 std::string Printable(std::string text) {
-  RE2::GlobalReplace(&text, R"([\x00-\x08\x0b-\x1f\x7f])", "?");
+  RE2::GlobalReplace(&text, R"([\x00-\x08\x0b-\x1f\x7f-\x9f])", "?");
   return text;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/escaping.h"
 #include "backends/python_host.h"
 #include "backends/saved_tensors.h"
 #include "backends/stand_in.h"
@@ -10,7 +9,8 @@
 #include "engine/jagged_backends.h"
 #include "engine/report.h"
 #include "engine/source_code.h"
-#include "inja/inja.hpp"
+#include "engine/templates.h"
+#include "re2/re2.h"
 
 namespace opsieve {
 namespace {
@@ -62,7 +62,7 @@ std::optional<PythonParts> PythonPartsOf(const Entry& entry) {
   return parts;
 }
 
-void AddPythonParts(const PythonParts& parts, inja::json& data) {
+void AddPythonParts(const PythonParts& parts, nlohmann::json& data) {
   data["python_setup"] = parts.setup;
   for (size_t i = 0; i < std::min(parts.callables.size(), data["runs"].size());
        ++i) {
@@ -77,8 +77,8 @@ std::string DeviceName(const Entry& entry, std::string_view choice) {
                       index.empty() ? "0" : index);
 }
 
-inja::json RunData(const Run& run, std::string_view name, bool on_device,
-                   SourceWriter& writer) {
+nlohmann::json RunData(const Run& run, std::string_view name, bool on_device,
+                       SourceWriter& writer) {
   writer.set_on_device(on_device);
   return {{"name", name},
           {"op", writer.Operator(run.call.op)},
@@ -89,7 +89,7 @@ inja::json RunData(const Run& run, std::string_view name, bool on_device,
 }
 
 void AddExpectation(const Entry& entry, SourceWriter& writer,
-                    inja::json& data) {
+                    nlohmann::json& data) {
   const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   writer.set_on_device(IsOnDevice(entry));
@@ -121,16 +121,16 @@ void AddExpectation(const Entry& entry, SourceWriter& writer,
   }
 }
 
-inja::json Data(const Entry& entry, const ReproOptions& options,
-                SourceWriter& writer) {
+nlohmann::json Data(const Entry& entry, const ReproOptions& options,
+                    SourceWriter& writer) {
   const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   const bool is_libtorch = failure.run->call.op.starts_with("aten::");
   const bool on_device = IsOnDevice(entry);
-  inja::json data = {
-      {"title", absl::CHexEscape(Headline(entry)) + "."},
+  nlohmann::json data = {
+      {"title", CommentText(Headline(entry))},
       {"symptom", Name(failure.symptom)},
-      {"libraries", inja::json::array()},
+      {"libraries", nlohmann::json::array()},
       {"on_device", on_device},
       {"on_cuda", on_device && entry.unit->subject.backend->name == "cuda"},
       {"device", writer.String(DeviceName(entry, options.device))},
@@ -191,24 +191,24 @@ std::map<std::string, std::string> Repros(const Entry& entry,
       (!failure.run->call.op.starts_with("aten::") &&
        options.libraries.empty() && python->setup.empty()))
     return files;
-  inja::Environment environment;
-  environment.set_line_statement("%%");
-  // The usual {{ }} and {# #} are C++ and Python too.
-  environment.set_expression("<<<", ">>>");
-  environment.set_comment("<<#", "#>>");
   const auto render = [&](Language language, std::string_view text) {
     SourceWriter writer(language, files);
-    inja::json data = Data(entry, options, writer);
+    nlohmann::json data = Data(entry, options, writer);
     AddPythonParts(*python, data);
     data["has_files"] = std::ranges::any_of(
         files, [](const auto& file) { return file.first.ends_with(".bin"); });
-    return environment.render(text, data);
+    return Render(text, data);
   };
   files["repro.py"] = render(Language::kPython, kPythonTemplate);
   // C++ has no public way to hook saved tensors.
   if (python->setup.empty() && !RelaysSaved(*failure.run))
     files["repro.cc"] = render(Language::kCpp, kCppTemplate);
   return files;
+}
+
+bool IsPartOfRepro(const Path& file) {
+  return RE2::FullMatch(file.filename().string(),
+                        R"(repro\.(py|cc)|values-\w+\.bin)");
 }
 
 }  // namespace opsieve

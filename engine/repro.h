@@ -23,6 +23,9 @@ struct ReproOptions {
 std::map<std::string, std::string> Repros(const Entry& entry,
                                           const ReproOptions& options);
 
+// Whether a file of a finding's folder is one of those.
+bool IsPartOfRepro(const Path& file);
+
 }  // namespace opsieve
 
 #endif  // OPSIEVE_ENGINE_REPRO_H_

@@ -12,7 +12,10 @@
 #include "engine/commands.h"
 #include "engine/console.h"
 #include "engine/report.h"
+#include "engine/reports/formats.h"
+#include "engine/reports/run_record.h"
 #include "engine/run_coverage.h"
+#include "engine/saved_run.h"
 #include "engine/stale.h"
 #include "engine/stored_cases.h"
 #include "engine/summary.h"
@@ -89,21 +92,13 @@ absl::StatusOr<std::string> Introduction(const std::vector<Unit>& units,
   return text + customs;
 }
 
-absl::Status CheckSomethingWasChecked(const Summary& summary) {
-  const Tally total = summary.Total();
-  // Refusing everything passes every invalid case, which proves nothing.
-  if (summary.ledger.CountNew() > 0 || total.judged > 0 ||
-      (total.cases > 0 && total.unsupported == 0))
-    return absl::OkStatus();
+absl::Status NothingWasChecked(const Tally& total) {
   return UserError("nothing was checked", total.unsupported > 0 ? ": " : "",
                    total.reasons[0].text.data());
 }
 
-absl::Status SaveSummary(const Summary& summary, const CoverageReport& coverage,
-                         const Path& folder, Console& console) {
-  Json json = summary.ToJson();
-  json["coverage"] = coverage.json;
-  OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / "summary.json", Pretty(json)));
+absl::Status SaveUnreached(const CoverageReport& coverage, const Path& folder,
+                           Console& console) {
   const Path unreached = folder / "unreached.txt";
   if (coverage.unreached.empty()) {
     std::error_code ignored;
@@ -113,6 +108,20 @@ absl::Status SaveSummary(const Summary& summary, const CoverageReport& coverage,
   console.Print(
       absl::StrCat("Blocks never reached are in ", unreached.string(), "\n"));
   return WriteFile(unreached, coverage.unreached);
+}
+
+// A known-findings file may have been copied without the cases beside it.
+std::string ForgetMissingExamples(Ledger& ledger) {
+  std::vector<Path> missing;
+  for (Entry& entry : ledger.entries()) {
+    if (!entry.example.empty() && !Exists(entry.example))
+      missing.push_back(std::exchange(entry.example, {}));
+  }
+  if (missing.empty()) return "";
+  return absl::StrCat(Count(std::ssize(missing), "known finding"),
+                      " cannot be checked for staleness, for lack of a case: ",
+                      missing[0].string(),
+                      missing.size() > 1 ? " and more\n" : "\n");
 }
 
 // What differs between the commands.
@@ -151,8 +160,10 @@ absl::StatusOr<int> Execute(
   for (const std::string& line : plan.skipped)
     console.Print(absl::StrCat("  skipped: ", line, "\n"));
   console.Print(plan.remark);
+  console.Print(ForgetMissingExamples(ledger));
 
   const absl::Duration start = Now();
+  const RunRecord record(request.selection);
   const std::unique_ptr<Workload> workload =
       make_workload(out ? &*out : nullptr);
   CampaignOptions options = request.campaign;
@@ -177,14 +188,25 @@ absl::StatusOr<int> Execute(
   const CoverageReport blocks =
       coverage ? ReportOn(*coverage) : CoverageReport();
   console.Print("\n" + blocks.text + summary.ToText());
+  Json json = summary.ToJson();
+  json["coverage"] = blocks.json;
+  if (!CheckedSomething(json))
+    status.Update(NothingWasChecked(summary.Total()));
+  Json run = record.Finished(json, console.timeline(), status);
+  json["runs"].push_back(std::move(run));
   if (out) {
-    status.Update(SaveSummary(summary, blocks, out->path(), console));
+    status.Update(SaveSummary(json, out->path()));
+    status.Update(SaveUnreached(blocks, out->path(), console));
     if (ledger.CountNew() > 0)
       console.Print(absl::StrCat("Cases and repros are in ",
                                  (out->path() / "findings").string(), "\n"));
+    const absl::Status saved = SaveReports(json, out->path());
+    if (saved.ok())
+      console.Print(absl::StrCat("The report is ",
+                                 (out->path() / kPageFile).string(), "\n"));
+    status.Update(saved);
   }
   OPSIEVE_RETURN_IF_ERROR(status);
-  OPSIEVE_RETURN_IF_ERROR(CheckSomethingWasChecked(summary));
   return ledger.CountNew();
 }
 

@@ -10,6 +10,7 @@
 #include "core/fill.h"
 #include "core/random.h"
 #include "core/transforms.h"
+#include "re2/re2.h"
 
 namespace opsieve {
 namespace {
@@ -24,7 +25,25 @@ constexpr std::string_view kCppDTypes[] = {
 constexpr std::string_view kCppMemoryFormats[] = {
     "Contiguous", "Preserve", "ChannelsLast", "ChannelsLast3d"};
 
+bool IsPythonName(std::string_view name) {
+  static constexpr LazyRE2 kName = {R"([A-Za-z_]\w*)"};
+  static constexpr LazyRE2 kKeyword = {
+      "False|None|True|and|as|assert|async|await|break|class|continue|def|del|"
+      "elif|else|except|finally|for|from|global|if|import|in|is|lambda|"
+      "nonlocal|not|or|pass|raise|return|try|while|with|yield"};
+  return RE2::FullMatch(name, *kName) && !RE2::FullMatch(name, *kKeyword);
+}
+
 }  // namespace
+
+std::string CommentText(std::string_view text) {
+  // Python takes "coding: x" in a first line for the file's encoding, and the
+  // full stop keeps a backslash from joining the next line to it in C++.
+  return absl::StrReplaceAll(
+             absl::CHexEscape(text),
+             {{"coding:", "coding :"}, {"coding=", "coding ="}}) +
+         ".";
+}
 
 std::string SourceWriter::String(std::string_view text) const {
   // Octal escapes mean bytes to C++, and to Python under this encoding.
@@ -77,16 +96,20 @@ std::string SourceWriter::DTypeName(DType dtype) const {
 
 std::string SourceWriter::Operator(std::string_view op) const {
   const std::pair<std::string_view, std::string_view> name =
-      absl::StrSplit(op, '.');
+      absl::StrSplit(op, absl::MaxSplits('.', 1));
   if (!python_)
     return absl::StrCat("Op(", String(name.first), ", ", String(name.second),
                         ")");
-  const std::string path = absl::StrCat(
-      "torch.ops.", absl::StrReplaceAll(name.first, {{"::", "."}}));
-  // The one keyword among ATen's overload names.
-  if (name.second == "from")
-    return absl::StrCat("getattr(", path, ", \"from\")");
-  return absl::StrCat(path, ".", name.second.empty() ? "default" : name.second);
+  std::string path = "torch.ops";
+  std::vector<std::string_view> parts =
+      absl::StrSplit(name.first, absl::MaxSplits("::", 1));
+  parts.push_back(name.second.empty() ? "default" : name.second);
+  for (const std::string_view part : parts) {
+    path = IsPythonName(part)
+               ? absl::StrCat(path, ".", part)
+               : absl::StrCat("getattr(", path, ", ", String(part), ")");
+  }
+  return path;
 }
 
 // What the storage holds, which conj and neg views and odd bools disguise.

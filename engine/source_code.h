@@ -14,6 +14,9 @@
 
 namespace opsieve {
 
+// One line that is safe after # or //.
+std::string CommentText(std::string_view text);
+
 enum class Language : uint8_t { kPython, kCpp };
 
 class SourceWriter {

@@ -1,16 +1,14 @@
 #include "engine/summary.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "absl/strings/str_format.h"
 #include "engine/report.h"
 
 namespace opsieve {
 namespace {
-
-std::string Count(int64_t count, std::string_view noun) {
-  return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
-}
 
 bool OnlyFellBack(const Job& job) {
   return job.tally.fell_back > 0 && job.tally.on_device == 0;
@@ -70,7 +68,56 @@ std::string OutsideDomain(const std::vector<UncheckedLayout>& all) {
                             Printable(text);
 }
 
-Json JobToJson(const Job& job) {
+using Entries = std::vector<const Entry*>;
+
+// The ids of the findings that broke a property, of those that the job hit.
+std::set<std::string> FindingsOf(Property property, const Job& job,
+                                 const Entries& hit, bool is_pending) {
+  const auto ids_where = [&](auto wanted) {
+    std::set<std::string> ids;
+    for (const Entry* entry : hit) {
+      if (wanted(*entry)) ids.insert(entry->finding().id);
+    }
+    return ids;
+  };
+  std::set<std::string> ids = ids_where([&](const Entry& entry) {
+    return entry.broken.at(job.unit).contains(property);
+  });
+  if (!ids.empty() || is_pending || job.tally.Of(property).failed == 0)
+    return ids;
+  // A worker describes only the first of its repeats of each finding.
+  ids = ids_where([&](const Entry& entry) {
+    return entry.finding().properties.contains(property);
+  });
+  return ids.empty() ? ids_where([](const Entry&) { return true; }) : ids;
+}
+
+// Those that apply, whether or not they were selected.
+Json PropertiesToJson(const Job& job, const Entries& hit) {
+  const Subject& subject = job.unit->subject;
+  Json json = Json::object();
+  for (const Property property : Properties::All().values()) {
+    const Tally::Checks& checks = job.tally.Of(property);
+    const bool is_pending =
+        std::ranges::any_of(job.incidents, [&](const Incident& incident) {
+          return incident.failure.property == property &&
+                 incident.failure.stage != Stage::kReference;
+        });
+    const std::set<std::string> ids =
+        FindingsOf(property, job, hit, is_pending);
+    const bool failed = is_pending || checks.failed > 0 || !ids.empty();
+    const bool selected = subject.properties.contains(property);
+    if (!selected && !failed && !WhyNot(property, subject).empty()) continue;
+    Json& counts = json[Name(property)];
+    counts["passed"] = selected ? checks.passed : 0;
+    if (checks.inconclusive > 0) counts["inconclusive"] = checks.inconclusive;
+    if (failed) counts["failed"] = true;
+    if (!ids.empty()) counts["findings"] = ids;
+  }
+  return json;
+}
+
+Json JobToJson(const Job& job, const Entries& hit) {
   const Tally& tally = job.tally;
   Json reasons = Json::object();
   for (const Tally::Reason& reason : tally.reasons) {
@@ -81,6 +128,7 @@ Json JobToJson(const Job& job) {
                {"cases", tally.cases},
                {"meant_valid", tally.meant_valid},
                {"accepted", tally.accepted},
+               {"judged", tally.judged},
                {"inconclusive", tally.inconclusive},
                {"unsupported", tally.unsupported},
                {"unsupported_reasons", reasons},
@@ -93,6 +141,7 @@ Json JobToJson(const Job& job) {
   int restarts = 0;
   for (const Tally::Loss& loss : tally.losses) restarts += loss.count;
   if (restarts > 0) json["refused_by_assert"] = restarts;
+  json["properties"] = PropertiesToJson(job, hit);
   return json;
 }
 
@@ -106,6 +155,7 @@ Json EntryToJson(const Entry& entry) {
                {"message", failure.message},
                {"symptom", Name(failure.symptom)},
                {"hits", entry.hits}};
+  if (entry.known()) json["note"] = entry.finding().note;
   if (!entry.known())
     json["found_at"] =
         absl::ToDoubleSeconds(entry.found_at - absl::UnixEpoch());
@@ -154,6 +204,16 @@ std::string WithCommas(int64_t count) {
   return text;
 }
 
+std::string Count(int64_t count, std::string_view noun) {
+  return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string FindingCounts(int64_t fresh, int64_t known) {
+  return absl::StrCat(
+      fresh == 0 ? "No new findings" : Count(fresh, "new finding"),
+      known == 0 ? "" : absl::StrCat(", ", known, " known"));
+}
+
 Tally Summary::Total() const {
   Tally total;
   for (const Job& job : jobs) total.Add(job.tally);
@@ -175,7 +235,13 @@ Json Summary::ToJson() const {
                {"ops", Json::array()},
                {"findings", Json::array()},
                {"stale", Json::array()}};
-  for (const Job& job : jobs) json["ops"].push_back(JobToJson(job));
+  std::map<const Unit*, Entries> hit;
+  for (const Entry& entry : ledger.entries()) {
+    for (const auto& [unit, properties] : entry.broken)
+      hit[unit].push_back(&entry);
+  }
+  for (const Job& job : jobs)
+    json["ops"].push_back(JobToJson(job, hit[job.unit]));
   for (const UncheckedLayout& unchecked : outside_domain)
     json["outside_domain"].push_back(UncheckedToJson(unchecked));
   for (const Entry& entry : ledger.entries()) {
@@ -215,11 +281,7 @@ std::string Summary::ToText() const {
                       " no longer fails.\n");
     if (!entry.known()) absl::StrAppend(&fresh, "  ", Headline(entry), "\n");
   }
-  return absl::StrCat(text,
-                      ledger.CountNew() == 0
-                          ? "No new findings"
-                          : Count(ledger.CountNew(), "new finding"),
-                      known == 0 ? "" : absl::StrCat(", ", known, " known"),
+  return absl::StrCat(text, FindingCounts(ledger.CountNew(), known),
                       fresh.empty() ? ".\n" : ":\n", fresh);
 }
 

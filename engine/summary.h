@@ -27,6 +27,10 @@ struct Summary {
 
 // "1,234,567".
 std::string WithCommas(int64_t count);
+// "1 case", "2,000 cases".
+std::string Count(int64_t count, std::string_view noun);
+// "No new findings", "2 new findings, 1 known".
+std::string FindingCounts(int64_t fresh, int64_t known);
 
 }  // namespace opsieve
 

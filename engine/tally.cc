@@ -1,6 +1,7 @@
 #include "engine/tally.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/random.h"
 
@@ -26,7 +27,25 @@ void Tally::AddLoss(const Loss& loss) {
   if (own != losses.end()) *own = {loss.kind, own->count + loss.count};
 }
 
+void Tally::AddChecks(const Verdict& verdict) {
+  if (const std::optional<Failure>& failure = verdict.failure) {
+    checks[static_cast<int>(failure->property)].failed +=
+        failure->stage != Stage::kReference;
+    return;
+  }
+  if (!verdict.unsupported.empty()) return;
+  const Properties held =
+      verdict.checked | verdict.undecided | Properties{Property::kCrash};
+  for (uint32_t bits = held.bits(); bits != 0; bits &= bits - 1) {
+    const int i = std::countr_zero(bits);
+    ++(verdict.undecided.contains(static_cast<Property>(i))
+           ? checks[i].inconclusive
+           : checks[i].passed);
+  }
+}
+
 void Tally::Add(const Case& c, const Verdict& verdict) {
+  AddChecks(verdict);
   // An internal error says nothing of whether the case is valid.
   const bool crashed = verdict.failure && !verdict.accepted;
   meant_valid += c.expect.kind == Expect::kResult && !crashed;
@@ -52,6 +71,11 @@ void Tally::Add(const Tally& other) {
   avoided += other.avoided;
   on_device += other.on_device;
   fell_back += other.fell_back;
+  for (size_t i = 0; i < checks.size(); ++i) {
+    checks[i].passed += other.checks[i].passed;
+    checks[i].inconclusive += other.checks[i].inconclusive;
+    checks[i].failed += other.checks[i].failed;
+  }
   for (const Loss& loss : other.losses) {
     if (loss.count > 0) AddLoss(loss);
   }

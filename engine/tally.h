@@ -25,11 +25,22 @@ struct Tally {
   // How many workers cases like this one have cost.
   int Losses(const Case& c) const;
 
+  // Cases that were held to one property.
+  struct Checks {
+    int64_t passed = 0;
+    int64_t inconclusive = 0;
+    int64_t failed = 0;  // But for those that ended the worker.
+  };
+  const Checks& Of(Property property) const {
+    return checks[static_cast<int>(property)];
+  }
+
   // Counts all but `cases`, which goes up before a case runs.
   void Add(const Case& c, const Verdict& verdict);
   void Add(const Tally& other);
   void AddReason(std::string_view text, int64_t count);
   void AddLoss(const Loss& loss);
+  void AddChecks(const Verdict& verdict);
 
   int64_t cases = 0;
   int64_t meant_valid = 0;
@@ -43,6 +54,7 @@ struct Tally {
   // it fell back to the CPU's. One case may do both.
   int64_t on_device = 0;
   int64_t fell_back = 0;
+  std::array<Checks, 32> checks;  // By property.
   std::array<Loss, 32> losses;
   // The first few reasons for `unsupported`.
   std::array<Reason, 6> reasons;
