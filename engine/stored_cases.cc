@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/recording.h"
 #include "engine/catalog.h"
 #include "engine/loading.h"
 #include "engine/stored_finding.h"
+#include "engine/target_inputs.h"
 #include "generators/gen.h"
 #include "subjects/registry.h"
 
@@ -43,7 +45,8 @@ class Loader {
 
   absl::Status Add(const Path& file) {
     OPSIEVE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
-    const bool is_json = IsJsonName(file) || LooksLikeCases(bytes);
+    const bool is_json = !IsSavedByFuzzer(file, bytes) &&
+                         (IsJsonName(file) || LooksLikeCases(bytes));
     const absl::Status status =
         is_json ? AddCases(bytes, file) : AddInput(bytes, file);
     return status.ok() ? status
@@ -74,26 +77,23 @@ class Loader {
   }
 
   absl::Status AddInput(std::string_view bytes, const std::string& file) {
-    FuzzInput input = DecodeInput(bytes);
-    if (input.op.empty()) {
-      if (selection_.ops.empty()) {
-        return UserError(
-            "neither a case file nor one of opsieve's fuzzer inputs; give --op "
-            "to run it as raw bytes");
-      }
-      OPSIEVE_ASSIGN_OR_RETURN(const Units selected, Select(selection_));
-      const Unit& unit = selected.units[*input.seed % selected.units.size()];
-      input = {unit.subject.backend->name,
-               unit.subject.op,
-               unit.like,
-               {},
-               input.seed};
+    const bool is_saved = IsSavedByFuzzer(file, bytes);
+    const FuzzInput input =
+        is_saved ? DecodeAnyBytes(bytes) : DecodeInput(bytes);
+    if (input.op.empty() && !is_saved && selection_.ops.empty()) {
+      return UserError(
+          "neither a case file nor one of opsieve's fuzzer inputs; give --op "
+          "to run it as raw bytes");
     }
-    OPSIEVE_ASSIGN_OR_RETURN(const std::vector<size_t> units,
-                             UnitsFor(input.backend, input.op, input.like));
+    OPSIEVE_ASSIGN_OR_RETURN(
+        const std::vector<size_t> units,
+        input.op.empty() ? UnitsForSeed(*DecodeAnyBytes(bytes).seed)
+                         : UnitsFor(input.backend, input.op, input.like));
     for (const size_t u : units) {
       std::optional<Sample> sample =
-          stored_.units[u].Draw(input.choices, input.seed);
+          is_saved || input.op.empty()
+              ? DrawFromAnyBytes(stored_.units[u], bytes)
+              : stored_.units[u].Draw(input.choices, input.seed);
       stored_.left_out += sample ? 0 : 1;
       if (sample) Keep(u, *std::move(sample), file);
     }
@@ -164,6 +164,22 @@ class Loader {
         op);
   }
 
+  // Bytes that name no kernel run as each target would have read them.
+  absl::StatusOr<std::vector<size_t>> UnitsForSeed(uint64_t seed) {
+    if (targets_.empty()) {
+      OPSIEVE_ASSIGN_OR_RETURN(targets_, PossibleTargets(selection_));
+    }
+    std::set<size_t> units;
+    for (const std::vector<Unit>& target : targets_) {
+      const Unit& unit = target[PositionOfSeed(seed, target)];
+      OPSIEVE_ASSIGN_OR_RETURN(
+          const size_t u,
+          UnitFor(unit.subject.backend->name, unit.subject.op, unit.like));
+      units.insert(u);
+    }
+    return std::vector(units.begin(), units.end());
+  }
+
   absl::StatusOr<size_t> UnitFor(const std::string& backend,
                                  const std::string& op,
                                  const std::string& like) {
@@ -184,6 +200,7 @@ class Loader {
   const Selection& selection_;
   Loaded loaded_;
   Units stand_ins_;
+  std::vector<std::vector<Unit>> targets_;
   std::map<std::string, size_t> positions_;
   StoredCases stored_;
 };
