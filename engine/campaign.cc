@@ -7,6 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
 #include "core/failure_json.h"
+#include "engine/postmortem.h"
 #include "engine/prober.h"
 #include "engine/worker_coverage.h"
 
@@ -33,8 +34,8 @@ void BackOffFrom(const Entry& entry, const Incident& incident, Job& job) {
 std::unique_ptr<WorkerCoverage> CoverageFor(const Job& job,
                                             const CampaignOptions& options) {
   if (options.coverage == nullptr) return nullptr;
-  return std::make_unique<WorkerCoverage>(*options.coverage,
-                                          job.unit->subject.backend->name);
+  return std::make_unique<WorkerCoverage>(*options.coverage, job.unit->subject,
+                                          job.index);
 }
 
 }  // namespace
@@ -50,6 +51,8 @@ Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign)
           [&](Workbench& workbench) {
             const Workload& workload = campaign.workload_;
             workbench.slot.cursor = job.cursor;
+            workbench.slot.old_inputs = job.old_inputs;
+            if (coverage) coverage->Enter(workbench.slot);
             Worker worker(*job.unit, workbench,
                           workload.ListsFailures() ? nullptr : &relevant,
                           job.back_off, job.tally);
@@ -90,6 +93,7 @@ Campaign::Campaign(const std::vector<Unit>& units, const Workload& workload,
                      .index = jobs_.size(),
                      .patience = std::min(kFirstPatience, options.timeout)});
   }
+  if (options.coverage != nullptr) options.coverage->jobs = jobs_;
 }
 
 absl::Status Campaign::Run() {
@@ -105,6 +109,7 @@ absl::Status Campaign::Run() {
     StartWorkers();
     if (workers_.empty() && triages_.empty()) return absl::OkStatus();
     OPSIEVE_RETURN_IF_ERROR(Poll());
+    OPSIEVE_RETURN_IF_ERROR(listener_.OnTick());
     ReportProgress();
   }
   return Interrupt();
@@ -125,13 +130,7 @@ void Campaign::StartTriage() {
 
 void Campaign::StartWorkers() {
   while (std::ssize(workers_) < options_.jobs) {
-    Job* next = nullptr;
-    for (Job& job : jobs_) {
-      if (!job.incidents.empty() || !workload_.Wants(job)) continue;
-      if (next == nullptr || std::pair(job.workers, job.spent) <
-                                 std::pair(next->workers, next->spent))
-        next = &job;
-    }
+    Job* next = NextJob(jobs_, workload_);
     if (next == nullptr) return;
     workers_.emplace_back(*next, *this);
   }
@@ -148,14 +147,14 @@ absl::Status Campaign::Poll() {
   for (auto worker = workers_.begin(); worker != workers_.end();) {
     std::optional<WorkerProcess::End> end =
         worker->process.Watch(worker->job.patience);
-    if (!end && workload_.Expired()) {
+    if (!end && IsOverdue(*worker)) {
       worker->process.Kill();
       end.emplace();
     }
     ReadMessages(*worker);
     if (end) {
       OPSIEVE_RETURN_IF_ERROR(end->error);
-      Retire(*worker, std::move(end->failure));
+      OPSIEVE_RETURN_IF_ERROR(Retire(*worker, std::move(end->failure)));
     }
     worker = end ? workers_.erase(worker) : std::next(worker);
   }
@@ -183,7 +182,7 @@ absl::Status Campaign::Interrupt() {
   for (RunningWorker& worker : workers_) {
     worker.process.Kill();
     ReadMessages(worker);
-    Retire(worker, std::nullopt);
+    OPSIEVE_RETURN_IF_ERROR(Retire(worker, std::nullopt));
   }
   workers_.clear();
   for (RunningTriage& triage : triages_) {
@@ -222,13 +221,24 @@ void Campaign::ReadMessages(RunningWorker& worker) {
   }
 }
 
-void Campaign::Retire(RunningWorker& worker, std::optional<Failure> failure) {
+// A call that is under way may be a hang or a crash, so it is heard out.
+bool Campaign::IsOverdue(const RunningWorker& worker) const {
+  const Slot& slot = worker.process.slot();
+  const bool busy = slot.phase == Phase::kInCall || slot.crash.signal != 0;
+  return Now() >=
+         workload_.End() + (busy ? 2 * options_.timeout : absl::ZeroDuration());
+}
+
+absl::Status Campaign::Retire(RunningWorker& worker,
+                              std::optional<Failure> failure) {
   Job& job = worker.job;
   const Slot& slot = worker.process.slot();
   --job.workers;
   job.spent += Now() - worker.start;
   job.cursor += std::max<int64_t>(slot.cursor - worker.first_cursor, 0);
   job.tally.Add(slot.tally);
+  job.gains.Add(slot.gains);
+  job.old_inputs = std::max(job.old_inputs, slot.old_inputs);
   if (worker.coverage) worker.coverage->Finish();
   for (size_t i = 0;
        i < std::min(worker.relevant.entries().size(), Slot::kMaxFindings);
@@ -237,13 +247,21 @@ void Campaign::Retire(RunningWorker& worker, std::optional<Failure> failure) {
     worker.relevant.entries()[i]->hits +=
         std::max<int64_t>(slot.repeats[i] - 1, 0);
   }
+  if (failure && slot.has_breakpoints && MissedTrap(*failure, slot.crash)) {
+    // If the trap was the kernel's own, it comes again without breakpoints.
+    options_.coverage->breakpoints.GiveUp(job.unit->subject);
+    failure.reset();
+  }
   if (worker.failure) failure = std::move(worker.failure);
+  OPSIEVE_RETURN_IF_ERROR(workload_.Retire(job, slot, failure.has_value()));
   std::optional<Incident> incident =
       failure ? workload_.Current(job, slot) : std::nullopt;
-  if (!incident || IsExcused(*failure, incident->sample.c)) return;
+  if (!incident || IsExcused(*failure, incident->sample.c))
+    return absl::OkStatus();
   incident->failure = *std::move(failure);
   incident->found_at = absl::Now();
   job.incidents.push_back(*std::move(incident));
+  return absl::OkStatus();
 }
 
 bool Campaign::CountRepeat(Job& job, const Incident& incident) {

@@ -21,7 +21,11 @@ struct CampaignOptions {
   int jobs = 1;
   absl::Duration timeout = absl::Seconds(5);
   bool shrink = true;
-  int stop_after = INT_MAX;         // New findings.
+  int stop_after = INT_MAX;  // New findings.
+  // Whether coverage steers `fuzz`, and whether it may set breakpoints.
+  bool guided = true;
+  bool breakpoints = true;
+  std::string isa;                  // As in `UseIsa`.
   RunCoverage* coverage = nullptr;  // Null if blocks are not to be counted.
 };
 
@@ -37,6 +41,8 @@ class Listener {
   virtual void OnFailingFile(const std::string& source, const Entry& entry) = 0;
   // The campaign was interrupted before it could confirm this.
   virtual absl::Status OnUnconfirmed(const Incident& incident) = 0;
+  // Many times a second.
+  virtual absl::Status OnTick() { return absl::OkStatus(); }
 };
 
 class Campaign {
@@ -49,6 +55,7 @@ class Campaign {
   absl::Status Run();
 
   const std::vector<Job>& jobs() const { return jobs_; }
+  std::vector<Job>& jobs() { return jobs_; }
   bool interrupted() const { return interrupted_; }
 
  private:
@@ -78,7 +85,8 @@ class Campaign {
   absl::Status Poll();
   absl::Status Interrupt();
   void ReadMessages(RunningWorker& worker);
-  void Retire(RunningWorker& worker, std::optional<Failure> failure);
+  bool IsOverdue(const RunningWorker& worker) const;
+  absl::Status Retire(RunningWorker& worker, std::optional<Failure> failure);
   // Counts the incident and returns true, if a finding accounts for it.
   bool CountRepeat(Job& job, const Incident& incident);
   void Noted(const Entry& entry, const Incident& incident, Job& job);

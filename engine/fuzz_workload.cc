@@ -1,13 +1,14 @@
-// libFuzzer as a workload. Each worker is one libFuzzer run on one unit's
-// corpus.
+// libFuzzer as a workload. Each worker is one libFuzzer run on one unit.
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <utility>
 
-#include "core/mutation.h"
+#include "engine/block_corpus.h"
+#include "engine/corpus_folder.h"
 #include "engine/features.h"
+#include "engine/mutator.h"
+#include "engine/redraws.h"
 #include "engine/workload.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -20,93 +21,109 @@ namespace {
 [[gnu::section("__libfuzzer_extra_counters"), gnu::used,
   gnu::aligned(64)]] std::array<uint8_t, 4096> counters;
 
-// Mutants stay near the corpus, so fresh cases keep the sampler's breadth.
-constexpr double kShareOfFreshCases = 0.6;
+// Of mutants, beside those of the inputs that libFuzzer keeps for features.
+constexpr double kShareOfBlockCorpus = 0.75;
 
-std::string_view AsText(const uint8_t* data, size_t size) {
-  return {reinterpret_cast<const char*>(data), size};
-}
-
-std::optional<Sample> Decode(const Unit& unit, std::string_view bytes) {
-  const FuzzInput input = DecodeInput(bytes);
-  return unit.Draw(input.choices, input.seed);
-}
+struct Turn {
+  absl::Duration length;
+  absl::Duration end_of_run;
+  uint64_t seed = 0;
+  bool guided = true;
+};
 
 // What libFuzzer's callbacks work on.
 class Session {
  public:
-  Session(Worker& worker, absl::Duration slice, uint64_t seed)
-      : worker_(worker),
-        header_(InputHeader(worker.unit().subject.backend->name,
-                            worker.unit().subject.op, worker.unit().like)),
-        slice_(slice),
-        random_(seed) {}
+  Session(const Job& job, Worker& worker, const Turn& turn)
+      : job_(job),
+        worker_(worker),
+        slot_(worker.slot()),
+        turn_(turn),
+        start_(Now()),
+        deadline_(turn.end_of_run),
+        mutator_(worker.unit(), turn.seed),
+        random_(Mix(turn.seed)),
+        redraws_(worker.unit()) {}
+
+  // From now on the inputs that reach new blocks go to `folder`. Those that it
+  // holds are run once in each run, which clears their breakpoints.
+  void KeepBlockCorpus(const Path& folder) {
+    corpus_.emplace(folder);
+    const std::vector<Path>& files = corpus_->files();
+    for (int64_t& next = slot_.old_inputs; next < std::ssize(files);) {
+      if (Now() > deadline_) worker_.Leave();
+      const std::string bytes = ReadFile(files[next++]).value_or("");
+      if (const std::optional<Sample> sample = Begin(bytes))
+        worker_.Check(sample->c, /*thorough=*/true);
+    }
+    slot_.blocks_kept = slot_.blocks;
+    slot_.old_inputs = kAllOldInputs;
+  }
 
   void Test(std::string_view bytes) {
     // Between cases, so that libFuzzer has saved what the last one added.
-    if (deadline_ && Now() > *deadline_) worker_.Leave();
-    // The mutator has mostly just made this very case.
-    if (!sample_ || bytes != bytes_) sample_ = Decode(worker_.unit(), bytes);
-    if (!sample_) return;
-    Slot& slot = worker_.slot();
-    slot.input_size = bytes.copy(slot.input.data(), slot.input.size());
-    ++slot.cursor;
-    MarkFeatures(sample_->c, worker_.Check(sample_->c), counters);
-    sample_.reset();
+    if (Now() > deadline_ && !redraws_.active()) worker_.Leave();
+    // With no folder, libFuzzer starts from bytes that name no operator.
+    if (corpus_ && !mutating_) return void(counters[0] = 1);
+    const std::optional<Sample> sample = Begin(bytes);
+    if (!sample) return;
+    const Verdict verdict = worker_.Check(sample->c);
+    // Each input of the corpus would be compiled again at each start.
+    if (!redraws_.active()) MarkFeatures(sample->c, verdict, counters);
+    if (mutating_) redraws_.After(*sample, verdict);
+    if (slot_.blocks == slot_.blocks_kept) return;
+    if (corpus_) {
+      // As `replay` would. A new kernel is also the likeliest to be wrong.
+      if (!verdict.failure) worker_.Check(sample->c, /*thorough=*/true);
+      // The supervisor tries once more, and reports the error.
+      if (!corpus_->Add(bytes).ok()) worker_.Leave();
+    }
+    const int64_t blocks = slot_.blocks;
+    const int64_t gained = blocks - std::exchange(slot_.blocks_kept, blocks);
+    if (turn_.guided && mutating_)
+      slot_.gains.Add(gained, job_.spent + (Now() - start_));
   }
 
-  // Draws a case from `base`, edited. Returns its size in `out`.
   size_t Mutate(std::string_view base, std::string_view donor,
                 std::span<uint8_t> out) {
-    // The slice starts once the corpus has been run.
-    if (!deadline_) deadline_ = Now() + slice_;
-    std::vector<Choice> choices;
-    if (!random_.Chance(kShareOfFreshCases)) {
-      choices = DecodeInput(base).choices;
-      if (donor.empty()) {
-        opsieve::Mutate(choices, random_);
-      } else {
-        CrossOver(choices, DecodeInput(donor).choices, random_);
-      }
-    }
-    while (!(sample_ = worker_.unit().Draw(choices, random_.Bits())) ||
-           (!choices.empty() && IsCostly(sample_->c))) {
-      choices.clear();
-    }
-    bytes_ = header_;
-    AppendChoices(sample_->tape->choices, bytes_);
-    // A case whose choices do not fit runs as what does fit, so that it
-    // replays.
-    if (bytes_.size() > out.size()) {
-      bytes_.resize(out.size());
-      sample_.reset();
-    }
-    std::memcpy(out.data(), bytes_.data(), bytes_.size());
-    return bytes_.size();
+    // The turn starts once the corpus has been run.
+    if (!std::exchange(mutating_, true))
+      deadline_ = std::min(deadline_, Now() + turn_.length);
+    if (std::optional<Sample> redrawn = redraws_.Next(random_))
+      return mutator_.Encode(*std::move(redrawn), out);
+    if (!turn_.guided) return mutator_.Mutate("", "", out);
+    if (corpus_ && random_.Chance(kShareOfBlockCorpus))
+      base = corpus_->Pick(random_).value_or(base);
+    return mutator_.Mutate(base, donor, out);
   }
 
  private:
-  // Large cases are a far greater share of a corpus than of the sampler's
-  // draws.
-  bool IsCostly(const Case& c) {
-    constexpr int64_t kCheap = 1024;
-    int64_t numel = 0;
-    for (const Tensor* tensor : c.tensors()) numel += tensor->numel();
-    return random_.Between(0, numel) > kCheap;
+  // Lets the supervisor know the input, in case it ends the worker.
+  std::optional<Sample> Begin(std::string_view bytes) {
+    std::optional<Sample> sample = mutator_.Take(bytes);
+    if (!sample) return std::nullopt;
+    slot_.input_size = bytes.copy(slot_.input.data(), slot_.input.size());
+    ++slot_.cursor;
+    return sample;
   }
 
+  const Job& job_;
   Worker& worker_;
-  const std::string header_;
-  const absl::Duration slice_;
-  std::optional<absl::Duration> deadline_;
+  Slot& slot_;
+  const Turn turn_;
+  const absl::Duration start_;
+  absl::Duration deadline_;
+  bool mutating_ = false;
+  Mutator mutator_;
   Random random_;
-  std::optional<Sample> sample_;
-  std::string bytes_;
+  Redraws redraws_;
+  std::optional<BlockCorpus> corpus_;
 };
 
 Session* session = nullptr;
 
-[[noreturn]] void RunLibFuzzer(const Path& corpus, uint64_t seed) {
+[[noreturn]] void RunLibFuzzer(const std::vector<Path>& folders,
+                               uint64_t seed) {
   // The supervisor handles signals, hangs and memory.
   std::vector<std::string> flags = {"opsieve",
                                     "-verbosity=0",
@@ -126,7 +143,8 @@ Session* session = nullptr;
   }
   flags.push_back(absl::StrCat("-max_len=", kMaxInputBytes));
   flags.push_back(absl::StrCat("-seed=", seed % INT32_MAX + 1));
-  flags.push_back(std::filesystem::absolute(corpus));
+  for (const Path& folder : folders)
+    flags.push_back(std::filesystem::absolute(folder));
   std::vector<char*> pointers;
   pointers.reserve(flags.size());
   for (std::string& flag : flags) pointers.push_back(flag.data());
@@ -139,42 +157,52 @@ Session* session = nullptr;
                                 }));
 }
 
+std::string_view InputIn(const Slot& slot) {
+  return {slot.input.data(), slot.input_size};
+}
+
 class Fuzz : public Workload {
  public:
-  Fuzz(absl::Duration time, uint64_t seed, Path corpus, size_t units, int jobs)
+  Fuzz(absl::Duration time, uint64_t seed, Path corpus, size_t units, int jobs,
+       bool guided)
       : start_(Now()),
         time_(time),
         seed_(seed),
         corpus_(std::move(corpus)),
-        first_slice_(std::clamp(time * jobs / (4 * units),
-                                absl::Milliseconds(5),
-                                absl::Milliseconds(500))),
-        longest_slice_(std::clamp(time * jobs / (6 * units), first_slice_,
-                                  absl::Seconds(10))) {}
+        guided_(guided),
+        first_turn_(std::clamp(time * jobs / (4 * units), absl::Milliseconds(5),
+                               absl::Milliseconds(500))),
+        longest_turn_(std::clamp(time * jobs / (6 * units), first_turn_,
+                                 absl::Seconds(10))) {}
 
   bool Wants(const Job&) const override { return !Expired(); }
-  bool Expired() const override { return Now() - start_ >= time_; }
+  absl::Duration End() const override { return start_ + time_; }
 
   void Work(const Job& job, Worker& worker) const override {
-    const Subject& subject = job.unit->subject;
-    const Path folder =
-        corpus_ / FileNameOf(subject.backend->name) / FileNameOf(subject.op);
-    std::filesystem::create_directories(folder);
     const uint64_t seed = Mix(Mix(seed_, job.index), job.starts);
-    // Short at first, so that every unit soon has a turn. Then longer, since
-    // each start runs the corpus again.
-    absl::Duration slice = std::clamp(job.spent, first_slice_, longest_slice_);
-    if (subject.backend->slow_to_start)
-      slice = std::max(slice, 2 * worker.startup());
-    Session own(worker, slice, seed);
+    Session own(job, worker, {TurnOf(job, worker), End(), seed, guided_});
     session = &own;
-    RunLibFuzzer(folder, seed);
+    if (worker.slot().has_breakpoints) {
+      own.KeepBlockCorpus(CorpusOf(corpus_, job.unit->subject));
+      RunLibFuzzer({}, seed);
+    }
+    const CorpusFeed feed(corpus_, job.unit->subject);
+    RunLibFuzzer({feed.incoming(), feed.folder()}, seed);
+  }
+
+  // A breakpoint traps only once, so no other input will be kept for its block.
+  absl::Status Retire(const Job& job, const Slot& slot,
+                      bool failed) const override {
+    if (!slot.has_breakpoints || slot.old_inputs != kAllOldInputs ||
+        slot.blocks == slot.blocks_kept || slot.input_size == 0)
+      return absl::OkStatus();
+    return BlockCorpus::Save(CorpusOf(corpus_, job.unit->subject),
+                             InputIn(slot), failed);
   }
 
   std::optional<Incident> Current(const Job& job,
                                   const Slot& slot) const override {
-    std::optional<Sample> sample =
-        Decode(*job.unit, {slot.input.data(), slot.input_size});
+    std::optional<Sample> sample = Mutator(*job.unit, 0).Take(InputIn(slot));
     if (!sample) return std::nullopt;
     return Incident{*std::move(sample)};
   }
@@ -184,19 +212,36 @@ class Fuzz : public Workload {
   }
 
  private:
+  bool Expired() const { return Now() >= End(); }
+
+  // Short at first, so that every unit soon has one. Then longer, since each
+  // costs a process.
+  absl::Duration TurnOf(const Job& job, const Worker& worker) const {
+    const absl::Duration longest =
+        std::max({longest_turn_, std::min(job.spent / 3, absl::Seconds(1)),
+                  std::min(time_ / 100, absl::Milliseconds(100))});
+    const absl::Duration turn = std::clamp(job.spent, first_turn_, longest);
+    return job.unit->subject.backend->slow_to_start
+               ? std::max(turn, 2 * worker.startup())
+               : turn;
+  }
+
   absl::Duration start_;
   absl::Duration time_;
   uint64_t seed_;
   Path corpus_;
-  absl::Duration first_slice_;
-  absl::Duration longest_slice_;
+  bool guided_;
+  absl::Duration first_turn_;
+  absl::Duration longest_turn_;
 };
 
 }  // namespace
 
 std::unique_ptr<Workload> FuzzWorkload(absl::Duration time, uint64_t seed,
-                                       Path corpus, size_t units, int jobs) {
-  return std::make_unique<Fuzz>(time, seed, std::move(corpus), units, jobs);
+                                       Path corpus, size_t units, int jobs,
+                                       bool guided) {
+  return std::make_unique<Fuzz>(time, seed, std::move(corpus), units, jobs,
+                                guided);
 }
 
 }  // namespace opsieve

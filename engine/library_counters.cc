@@ -5,44 +5,28 @@
 #include <algorithm>
 #include <cpptrace/cpptrace.hpp>
 #include <cpptrace/utils.hpp>
-#include <fstream>
 #include <functional>
 #include <utility>
 
+#include "engine/breakpoints/elf_file.h"
 #include "engine/files.h"
 #include "re2/re2.h"
 
 namespace opsieve {
 namespace {
 
-template <typename T>
-std::vector<T> ReadAt(std::ifstream& file, size_t offset, size_t count) {
-  std::vector<T> items(count);
-  file.seekg(static_cast<std::streamoff>(offset));
-  file.read(reinterpret_cast<char*>(items.data()),
-            static_cast<std::streamsize>(count * sizeof(T)));
-  return items;
-}
-
 // The symbols that bound these sections are hidden, so only the file has them.
 CountedLibrary ReadSections(const dl_phdr_info& object) {
   CountedLibrary library = {
       *object.dlpi_name == '\0' ? "/proc/self/exe" : object.dlpi_name,
       object.dlpi_addr};
-  std::ifstream file(library.path, std::ios::binary);
-  const auto header = ReadAt<ElfW(Ehdr)>(file, 0, 1)[0];
-  const auto sections =
-      ReadAt<ElfW(Shdr)>(file, header.e_shoff, header.e_shnum);
-  if (!file || header.e_shstrndx >= sections.size()) return library;
-  const ElfW(Shdr) & strings = sections[header.e_shstrndx];
-  const auto names = ReadAt<char>(file, strings.sh_offset, strings.sh_size);
+  const absl::StatusOr<ElfFile> file = ElfFile::Open(library.path);
   const auto find = [&]<typename T>(std::string_view name, std::span<T>& out) {
-    for (const ElfW(Shdr) & section : sections) {
-      if (name != &names[section.sh_name]) continue;
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      out = {reinterpret_cast<T*>(library.base + section.sh_addr),
-             section.sh_size / sizeof(T)};
-    }
+    const Elf64_Shdr* section = file.ok() ? file->Section(name) : nullptr;
+    if (section == nullptr) return;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    out = {reinterpret_cast<T*>(library.base + section->sh_addr),
+           section->sh_size / sizeof(T)};
   };
   find("__sancov_cntrs", library.counters);
   find("__sancov_pcs", library.table);
@@ -60,28 +44,30 @@ bool IsOthers(const SourceBlock& block) {
                          : RE2::PartialMatch(block.file, *kHeaders);
 }
 
-std::string FunctionName(const cpptrace::stacktrace_frame& frame) {
-  std::string name = cpptrace::prune_symbol(frame.symbol);
-  RE2::GlobalReplace(&name, R"(\(anonymous namespace\)::)", "");
+}  // namespace
+
+std::string ShortName(const std::string& demangled) {
+  static const LazyRE2 kAnonymous = {R"(\(anonymous namespace\)::)"};
+  std::string name = cpptrace::prune_symbol(demangled);
+  RE2::GlobalReplace(&name, *kAnonymous, "");
   return name;
 }
 
-}  // namespace
-
-std::vector<std::optional<SourceBlock>> CountedLibrary::Locate() const {
-  cpptrace::raw_trace trace;
-  for (const Entry& entry : table) trace.frames.push_back(entry.address);
+std::vector<std::optional<SourceBlock>> Locate(
+    const std::string& path, uintptr_t base,
+    const std::vector<uintptr_t>& addresses) {
+  const cpptrace::raw_trace trace = {addresses};
   const cpptrace::stacktrace frames = trace.resolve();
   std::vector<std::optional<SourceBlock>> blocks;
   // Inlined calls come first, and the function that holds them last.
   bool innermost = true;
   for (const cpptrace::stacktrace_frame& frame : frames) {
     if (!std::exchange(innermost, !frame.is_inline)) continue;
-    const uintptr_t offset = table[blocks.size()].address - base;
+    const uintptr_t offset = addresses[blocks.size()] - base;
     const int line = static_cast<int>(frame.line.value_or(0));
     SourceBlock block = {
         line == 0 ? path : Path(frame.filename).lexically_normal().string(),
-        line, FunctionName(frame),
+        line, ShortName(frame.symbol),
         static_cast<int>(line == 0 ? offset : frame.column.value_or(0))};
     blocks.push_back(IsOthers(block) ? std::nullopt
                                      : std::optional(std::move(block)));

@@ -21,10 +21,6 @@ struct CountedLibrary {
     uintptr_t flags;
   };
 
-  // Where each counter's block is. Null for code from the headers of the
-  // compiler, the system and LibTorch, and for what the compiler made up.
-  std::vector<std::optional<SourceBlock>> Locate() const;
-
   std::string path;
   uintptr_t base = 0;
   std::span<uint8_t> counters;
@@ -32,6 +28,16 @@ struct CountedLibrary {
 };
 
 std::vector<CountedLibrary> FindCountedLibraries();
+
+// Where the blocks at these addresses of a library are. Null for code from the
+// headers of the compiler, the system and LibTorch, and for what the compiler
+// made up.
+std::vector<std::optional<SourceBlock>> Locate(
+    const std::string& path, uintptr_t base,
+    const std::vector<uintptr_t>& addresses);
+
+// A function's name without its types.
+std::string ShortName(const std::string& demangled);
 
 }  // namespace opsieve
 

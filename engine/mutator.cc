@@ -31,10 +31,16 @@ size_t Mutator::Mutate(std::string_view base, std::string_view donor,
       CrossOver(choices, DecodeInput(donor).choices, random_);
     }
   }
-  while (!(sample_ = unit_.Draw(choices, random_.Bits())) ||
-         (!choices.empty() && IsCostly(sample_->c))) {
+  std::optional<Sample> sample;
+  while (!(sample = unit_.Draw(choices, random_.Bits())) ||
+         (!choices.empty() && IsCostly(sample->c))) {
     choices.clear();
   }
+  return Encode(*std::move(sample), out);
+}
+
+size_t Mutator::Encode(Sample sample, std::span<uint8_t> out) {
+  sample_ = std::move(sample);
   bytes_ = header_;
   AppendChoices(sample_->tape->choices, bytes_);
   // A case whose choices do not fit runs as what does fit, so that it replays.

@@ -26,6 +26,9 @@ class Mutator {
   size_t Mutate(std::string_view base, std::string_view donor,
                 std::span<uint8_t> out);
 
+  // Likewise, for a case that was drawn elsewhere.
+  size_t Encode(Sample sample, std::span<uint8_t> out);
+
   // The case of an input, which is mostly the one that was just made.
   std::optional<Sample> Take(std::string_view bytes);
 

@@ -16,6 +16,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "backends/guarded_memory.h"
+#include "engine/breakpoints/trapped_library.h"
 #include "engine/files.h"
 #include "re2/re2.h"
 
@@ -24,7 +25,8 @@ namespace {
 
 CrashRecord* crash_record = nullptr;
 
-void OnSignal(int signal, siginfo_t* info, [[maybe_unused]] void* context) {
+void OnSignal(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGTRAP && TrappedLibrary::Resume(*info, context)) return;
   CrashRecord& record = *crash_record;
   // When several threads fault, the first one reports.
   if (int none = 0; !record.signal.compare_exchange_strong(none, signal)) {
@@ -128,6 +130,11 @@ void RecordCrashesIn(CrashRecord& record) {
   }
 }
 
+bool MissedTrap(const Failure& failure, const CrashRecord& record) {
+  return failure.symptom == Symptom::kSignal && record.signal == 0 &&
+         failure.message.starts_with(strsignal(SIGTRAP));
+}
+
 std::string StackText(const CrashRecord& record) {
   std::string text;
   for (void* address : Frames(record)) {
@@ -149,7 +156,10 @@ Failure Postmortem(const CrashRecord& record, int status,
   Failure failure;
   std::string summary;
   if (RE2::PartialMatch(log, R"(SUMMARY: (\w+Sanitizer: .*))", &summary)) {
-    failure = {.symptom = Symptom::kSanitizer,
+    // Under a sanitizer, operator new ends the process and does not throw.
+    const bool too_big = RE2::PartialMatch(
+        summary, "allocation-size-too-big|out-of-memory|calloc-overflow");
+    failure = {.symptom = too_big ? Symptom::kOutOfMemory : Symptom::kSanitizer,
                .message = FirstLine(summary),
                .signature = Normalize(summary)};
   } else if (record.signal != 0) {

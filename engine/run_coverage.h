@@ -5,30 +5,44 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "backends/coverage.h"
 #include "core/json.h"
+#include "engine/breakpoints/run_breakpoints.h"
 #include "engine/library_counters.h"
+#include "engine/workload.h"
 
 namespace opsieve {
 
-// Whether each block was reached.
-using BlockMap = std::map<SourceBlock, bool>;
+// The first time that a block was reached.
+struct Reach {
+  size_t job = 0;
+  absl::Duration clock;  // `Now`.
+};
+
+// Null for a block that was not reached.
+using BlockMap = std::map<SourceBlock, std::optional<Reach>>;
 
 struct BackendCoverage {
   BlockMap declared;  // Through `Coverage::Add`.
-  // A flag for each counter of each library that the back end has run.
-  std::map<const CountedLibrary*, std::vector<uint8_t>> counted;
+  // For each counter of each library that the back end has run.
+  std::map<const CountedLibrary*, std::vector<std::optional<Reach>>> counted;
+  absl::Duration end;  // Of its last worker.
 };
 
 struct RunCoverage {
+  RunBreakpoints breakpoints;
+  std::span<const Job> jobs;  // The campaign sets these.
   const std::vector<CountedLibrary> libraries = FindCountedLibraries();
   std::map<std::string, BackendCoverage> backends;
+  const absl::Duration start = Now();
 };
 
-// All three are empty if no kernel had counters.
+// All three are empty if no kernel had counters or breakpoints.
 struct CoverageReport {
   std::string text;
   Json json = Json::array();

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "core/fuzz_input.h"
+#include "engine/schedule.h"
 #include "engine/tally.h"
 
 namespace opsieve {
@@ -28,6 +29,8 @@ enum class Phase : uint8_t {
   kFinished,  // Leaving of its own accord.
 };
 
+inline constexpr int64_t kAllOldInputs = INT64_MAX;
+
 struct Slot {
   // The most findings of one operator that a worker counts repeats of.
   static constexpr size_t kMaxFindings = 256;
@@ -45,6 +48,15 @@ struct Slot {
   int64_t cursor = 0;
   Tally tally;
   std::array<int64_t, kMaxFindings> repeats = {};
+
+  bool has_breakpoints = false;
+  // The blocks that the worker was the first to reach, and how many of them
+  // came before the current input or have been put down to it.
+  std::atomic<int64_t> blocks = 0;
+  int64_t blocks_kept = 0;
+  Gains gains;
+  // How many files of its operator's corpus have been started in this run.
+  int64_t old_inputs = 0;
 
   size_t input_size = 0;
   std::array<char, kMaxInputBytes> input;

@@ -40,35 +40,41 @@ std::span<uint8_t> PagesOf(std::span<uint8_t> bytes) {
   for (const uint8_t byte : from) *to++ = byte;
 }
 
-void Accumulate(std::span<const uint8_t> from, std::span<uint8_t> to) {
-  for (size_t i = 0; i < to.size(); ++i) to[i] |= from[i];
+bool HasNews(std::span<const uint8_t> counters,
+             std::span<const uint8_t> known) {
+  uint8_t news = 0;
+  for (size_t i = 0; i < known.size(); ++i) news |= counters[i] & ~known[i];
+  return news != 0;
 }
 
 Json ToJson(const BlockMap::value_type& item) {
   const auto& [block, reached] = item;
-  return {block.file, block.line, block.function, block.ordinal, reached};
+  return {block.file, block.line, block.function, block.ordinal,
+          reached.has_value()};
 }
 
 }  // namespace
 
-WorkerCoverage::WorkerCoverage(RunCoverage& run, const std::string& backend)
-    : coverage_(run.backends[backend]) {
-  for (const CountedLibrary& library : run.libraries) {
-    shared_.push_back({library, MapShared(PagesOf(library.counters).size()),
-                       MapShared(library.counters.size())});
-  }
+WorkerCoverage::WorkerCoverage(RunCoverage& run, const Subject& subject,
+                               size_t job)
+    : coverage_(run.backends[subject.backend->name]),
+      job_(job),
+      trapped_(run.breakpoints.For(subject)) {
+  for (const CountedLibrary& library : run.libraries)
+    shared_.push_back({library, MapShared(PagesOf(library.counters).size())});
 }
 
 WorkerCoverage::~WorkerCoverage() {
-  for (const Shared& shared : shared_) {
+  for (const Shared& shared : shared_)
     munmap(shared.pages.data(), shared.pages.size());
-    munmap(shared.kept.data(), shared.kept.size());
-  }
 }
 
 void WorkerCoverage::Start(const Channel& channel) {
   channel_ = &channel;
-  for (const Shared& shared : shared_) {
+  for (Shared& shared : shared_) {
+    for (const std::optional<Reach>& reach : coverage_.counted[&shared.library])
+      shared.known.push_back(reach ? UINT8_MAX : 0);
+    shared.known.resize(shared.library.counters.size());
     std::ranges::fill(shared.library.counters, 0);
     const std::span<uint8_t> own = PagesOf(shared.library.counters);
     CopyUnchecked(own, shared.pages.data());
@@ -78,13 +84,23 @@ void WorkerCoverage::Start(const Channel& channel) {
   }
 }
 
+void WorkerCoverage::Enter(Slot& slot) {
+  slot_ = &slot;
+  for (TrappedLibrary* library : trapped_) library->Enter(job_, slot_->blocks);
+  slot_->has_breakpoints = !trapped_.empty();
+}
+
+void WorkerCoverage::CountNew(size_t blocks) const {
+  if (slot_ != nullptr) slot_->blocks += static_cast<int64_t>(blocks);
+}
+
 // The worker starts with what the supervisor knows, and so sends only news.
 Coverage::Counts WorkerCoverage::Add(std::vector<SourceBlock> blocks) {
   std::vector<BlockMap::iterator> items;
   Json news;
   for (SourceBlock& block : blocks) {
     const auto [item, is_new] =
-        coverage_.declared.emplace(std::move(block), false);
+        coverage_.declared.emplace(std::move(block), std::nullopt);
     items.push_back(item);
     if (is_new) news.push_back(ToJson(*item));
   }
@@ -97,16 +113,26 @@ Coverage::Counts WorkerCoverage::Add(std::vector<SourceBlock> blocks) {
       if (counts[i] == 0) continue;
       uint8_t& counter = block_counters[(first + i) % block_counters.size()];
       counter = std::max(counter, counts[i]);
-      if (!std::exchange(items[i]->second, true))
+      if (!std::exchange(items[i]->second, Reach()))
         reached.push_back(ToJson(*items[i]));
     }
+    CountNew(reached.size());
     Send(reached);
   };
 }
 
 void WorkerCoverage::KeepCounters() {
-  for (const Shared& shared : shared_)
-    Accumulate(shared.library.counters, shared.kept);
+  for (size_t l = 0; l < shared_.size(); ++l) {
+    auto& [library, pages, known] = shared_[l];
+    if (!HasNews(library.counters, known)) continue;
+    std::vector<size_t> news;
+    for (size_t i = 0; i < known.size(); ++i) {
+      if (library.counters[i] != 0 && std::exchange(known[i], UINT8_MAX) == 0)
+        news.push_back(i);
+    }
+    CountNew(news.size());
+    channel_->Send({{"library", l}, {"counters", news}});
+  }
 }
 
 void WorkerCoverage::Send(const Json& blocks) const {
@@ -114,22 +140,36 @@ void WorkerCoverage::Send(const Json& blocks) const {
 }
 
 bool WorkerCoverage::Receive(const Json& message) {
+  if (message.contains("counters")) {
+    for (const Json& counter : message["counters"])
+      NoteCounter(shared_[message["library"].get<size_t>()].library, counter);
+    return true;
+  }
   if (!message.contains("blocks")) return false;
   for (const Json& item : message["blocks"]) {
-    coverage_.declared[{item[0], item[1], item[2], item[3]}] |=
-        item[4].get<bool>();
+    std::optional<Reach>& reach =
+        coverage_.declared[{item[0], item[1], item[2], item[3]}];
+    if (!reach && item[4].get<bool>()) reach = {job_, Now()};
   }
   return true;
 }
 
+void WorkerCoverage::NoteCounter(const CountedLibrary& library,
+                                 size_t counter) {
+  std::vector<std::optional<Reach>>& reaches = coverage_.counted[&library];
+  reaches.resize(library.counters.size());
+  if (!reaches[counter]) reaches[counter] = {job_, Now()};
+}
+
 void WorkerCoverage::Finish() {
-  for (const auto& [library, pages, kept] : shared_) {
-    Accumulate(pages.subspan(OffsetInPage(library.counters)), kept);
-    if (std::ranges::count(kept, 0) == std::ssize(kept)) continue;
-    std::vector<uint8_t>& reached = coverage_.counted[&library];
-    reached.resize(kept.size());
-    Accumulate(kept, reached);
+  for (const auto& [library, pages, known] : shared_) {
+    const std::span<uint8_t> last =
+        pages.subspan(OffsetInPage(library.counters));
+    for (size_t i = 0; i < library.counters.size(); ++i) {
+      if (last[i] != 0) NoteCounter(library, i);
+    }
   }
+  coverage_.end = Now();
 }
 
 }  // namespace opsieve

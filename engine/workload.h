@@ -33,6 +33,8 @@ struct Job {
   int workers = 0;     // Now running.
   int starts = 0;
   absl::Duration spent;
+  Gains gains;
+  int64_t old_inputs = 0;  // As in `Slot`.
   // How long a call may take before it is thought to hang.
   absl::Duration patience;
   BackOff back_off;
@@ -55,8 +57,12 @@ class Workload {
                                           const Slot& slot) const = 0;
   // From 0 to 1.
   virtual double Progress(const std::vector<Job>& jobs) const = 0;
-  // Whether running workers are to be stopped.
-  virtual bool Expired() const { return false; }
+  // In the supervisor, once a worker has ended.
+  virtual absl::Status Retire(const Job&, const Slot&, bool /*failed*/) const {
+    return absl::OkStatus();
+  }
+  // When running workers are to be stopped, by `Now`.
+  virtual absl::Duration End() const { return absl::InfiniteDuration(); }
   // Whether each failure is listed, repeats too.
   virtual bool ListsFailures() const { return false; }
 };
@@ -64,9 +70,11 @@ class Workload {
 // `cases` for each unit, the same for the same seed.
 std::unique_ptr<Workload> CheckWorkload(int64_t cases, uint64_t seed);
 
-// libFuzzer, on one corpus folder for each unit, for `time` from now.
+// libFuzzer, on one corpus folder for each unit, for `time` from now. Unless it
+// is `guided`, all cases are fresh and all units get the same time.
 std::unique_ptr<Workload> FuzzWorkload(absl::Duration time, uint64_t seed,
-                                       Path corpus, size_t units, int jobs);
+                                       Path corpus, size_t units, int jobs,
+                                       bool guided = true);
 
 // Stored cases: a list for each unit.
 std::unique_ptr<Workload> ReplayWorkload(
