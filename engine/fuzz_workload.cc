@@ -24,6 +24,9 @@ namespace {
 // Of mutants, beside those of the inputs that libFuzzer keeps for features.
 constexpr double kShareOfBlockCorpus = 0.75;
 
+// It takes 8 ms to start, and thousands of operators get short turns.
+constexpr absl::Duration kShortestTurnOfLibFuzzer = absl::Milliseconds(400);
+
 struct Turn {
   absl::Duration length;
   absl::Duration end_of_run;
@@ -95,6 +98,12 @@ class Session {
     if (corpus_ && random_.Chance(kShareOfBlockCorpus))
       base = corpus_->Pick(random_).value_or(base);
     return mutator_.Mutate(base, donor, out);
+  }
+
+  // What libFuzzer would do with an empty corpus of its own.
+  [[noreturn]] void RunAlone() {
+    for (std::array<uint8_t, kMaxInputBytes> input;;)
+      Test(AsText(input.data(), Mutate("", "", input)));
   }
 
  private:
@@ -180,10 +189,12 @@ class Fuzz : public Workload {
 
   void Work(const Job& job, Worker& worker) const override {
     const uint64_t seed = Mix(Mix(seed_, job.index), job.starts);
-    Session own(job, worker, {TurnOf(job, worker), End(), seed, guided_});
+    const absl::Duration turn = TurnOf(job, worker);
+    Session own(job, worker, {turn, End(), seed, guided_});
     session = &own;
     if (worker.slot().has_breakpoints) {
       own.KeepBlockCorpus(CorpusOf(corpus_, job.unit->subject));
+      if (turn < kShortestTurnOfLibFuzzer) own.RunAlone();
       RunLibFuzzer({}, seed);
     }
     const CorpusFeed feed(corpus_, job.unit->subject);

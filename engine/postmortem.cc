@@ -48,6 +48,32 @@ struct Frame {
   std::string source;
 };
 
+// For a library with symbols and no lines, such as LibTorch. cpptrace would
+// keep 200 MB of its symbols, whose page tables each later fork must copy.
+bool ResolveBySymbol(const Dl_info& library, uintptr_t address, Frame& frame) {
+  const absl::StatusOr<ElfFile> file = ElfFile::Open(library.dli_fname);
+  if (!file.ok() || file->Section(".debug_info") != nullptr ||
+      file->Section(".gnu_debuglink") != nullptr)
+    return false;
+  const std::string symbol =
+      file->SymbolAt(address - reinterpret_cast<uintptr_t>(library.dli_fbase));
+  frame.function = cpptrace::prune_symbol(cpptrace::demangle(symbol));
+  return !symbol.empty();
+}
+
+void ResolveByLine(uintptr_t address, Frame& frame) {
+  const cpptrace::raw_trace trace = {{address}};
+  // Inlined calls come first, and the function that holds them last.
+  for (const cpptrace::stacktrace_frame& resolved : trace.resolve()) {
+    frame.function = cpptrace::prune_symbol(resolved.symbol);
+    frame.source =
+        resolved.line.value_or(0) == 0
+            ? ""
+            : absl::StrCat(Path(resolved.filename).filename().string(), ":",
+                           resolved.line.value());
+  }
+}
+
 // Cached, since a known crash comes again and again.
 const Frame& Resolve(void* address) {
   static absl::NoDestructor<std::map<void*, Frame>> cache;
@@ -58,17 +84,8 @@ const Frame& Resolve(void* address) {
   Dl_info library;
   if (dladdr(address, &library) == 0) return frame;
   frame.library = Path(library.dli_fname).filename();
-  const cpptrace::raw_trace trace = {
-      {reinterpret_cast<cpptrace::frame_ptr>(address) - 1}};
-  // Inlined calls come first, and the function that holds them last.
-  for (const cpptrace::stacktrace_frame& resolved : trace.resolve()) {
-    frame.function = cpptrace::prune_symbol(resolved.symbol);
-    frame.source =
-        resolved.line.value_or(0) == 0
-            ? ""
-            : absl::StrCat(Path(resolved.filename).filename().string(), ":",
-                           resolved.line.value());
-  }
+  const uintptr_t call = reinterpret_cast<uintptr_t>(address) - 1;
+  if (!ResolveBySymbol(library, call, frame)) ResolveByLine(call, frame);
   // Which of these ATen picks depends on the machine.
   RE2::GlobalReplace(&frame.function,
                      R"(\(anonymous namespace\)::|\b(AVX2|AVX512|DEFAULT)::)",

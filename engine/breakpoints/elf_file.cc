@@ -63,9 +63,8 @@ std::span<const uint8_t> ElfFile::Bytes(const Elf64_Shdr& section) const {
 std::vector<CodeFunction> ElfFile::Functions(const char* part) const {
   const Elf64_Shdr* text = Section(".text");
   if (text == nullptr || text->sh_addr + text->sh_size > UINT32_MAX) return {};
-  const Elf64_Shdr* symbols = Section(".symtab");
   std::vector<CodeFunction> all =
-      symbols ? FromSymbols(*symbols, part) : FromUnwindTable();
+      Symbols().empty() ? FromUnwindTable() : FromSymbols(part);
   std::ranges::stable_sort(all, {}, &CodeFunction::offset);
   const uint64_t end = text->sh_addr + Bytes(*text).size();
   std::vector<CodeFunction> apart;
@@ -78,12 +77,29 @@ std::vector<CodeFunction> ElfFile::Functions(const char* part) const {
   return apart;
 }
 
-std::vector<CodeFunction> ElfFile::FromSymbols(const Elf64_Shdr& table,
-                                               const char* part) const {
-  if (table.sh_link >= sections_.size()) return {};
-  const std::span<const uint8_t> names = Bytes(sections_[table.sh_link]);
+const char* ElfFile::SymbolAt(uint64_t offset) const {
+  for (const Elf64_Sym& symbol : Symbols()) {
+    if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC &&
+        offset - symbol.st_value < symbol.st_size)
+      return StringAt(SymbolNames(), symbol.st_name);
+  }
+  return "";
+}
+
+std::span<const Elf64_Sym> ElfFile::Symbols() const {
+  const Elf64_Shdr* table = Section(".symtab");
+  return table ? As<Elf64_Sym>(Bytes(*table)) : std::span<const Elf64_Sym>();
+}
+
+std::span<const uint8_t> ElfFile::SymbolNames() const {
+  const Elf64_Shdr* names = Section(".strtab");
+  return names ? Bytes(*names) : std::span<const uint8_t>();
+}
+
+std::vector<CodeFunction> ElfFile::FromSymbols(const char* part) const {
+  const std::span<const uint8_t> names = SymbolNames();
   std::vector<CodeFunction> functions;
-  for (const Elf64_Sym& symbol : As<Elf64_Sym>(Bytes(table))) {
+  for (const Elf64_Sym& symbol : Symbols()) {
     if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
     const char* name = StringAt(names, symbol.st_name);
     if (std::strstr(name, part) == nullptr) continue;

@@ -38,11 +38,15 @@ class ElfFile {
   // stripped library, all that the unwinder knows.
   std::vector<CodeFunction> Functions(const char* part) const;
 
+  // The symbol of the function that holds this offset, or "".
+  const char* SymbolAt(uint64_t offset) const;
+
  private:
   ElfFile() = default;
 
-  std::vector<CodeFunction> FromSymbols(const Elf64_Shdr& table,
-                                        const char* part) const;
+  std::span<const Elf64_Sym> Symbols() const;
+  std::span<const uint8_t> SymbolNames() const;
+  std::vector<CodeFunction> FromSymbols(const char* part) const;
   std::vector<CodeFunction> FromUnwindTable() const;
 
   std::shared_ptr<const uint8_t> mapping_;
