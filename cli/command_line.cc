@@ -117,6 +117,9 @@ void AddRunOptions(CLI::App& app, Request& request) {
       ->check(CLI::PositiveNumber.description(""));
   app.add_option("--device", campaign.backend.device,
                  "A Vulkan device, by index or part of its name");
+  app.add_option("--isa", campaign.isa,
+                 "Which of LibTorch's CPU kernels run; its own choice if unset")
+      ->check(CLI::IsMember({"default", "avx2", "avx512"}));
   app.add_flag("--validate", campaign.backend.validate,
                "Run Vulkan under its validation layer");
   app.add_option("--relative-error", precision.relative,
@@ -232,6 +235,10 @@ int Main(int argc, char** argv) {
       command("fuzz", "Run a coverage-guided campaign", Fuzz, true);
   AddDuration(fuzz, "--time", request.time, "How long to look for new cases");
   AddSeed(fuzz, request);
+  fuzz.add_flag("!--unguided", request.campaign.guided,
+                "Count blocks, but do not steer by them");
+  fuzz.add_flag("!--no-breakpoints", request.campaign.breakpoints,
+                "Leave the code of uninstrumented libraries as it is");
   AddCases(
       command(
           "check",

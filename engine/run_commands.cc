@@ -11,6 +11,7 @@
 #include "core/case_text.h"
 #include "engine/commands.h"
 #include "engine/console.h"
+#include "engine/isa.h"
 #include "engine/report.h"
 #include "engine/reports/formats.h"
 #include "engine/reports/run_record.h"
@@ -57,6 +58,7 @@ std::vector<std::string> ReplayCommand(const Request& request) {
   const CampaignOptions& campaign = request.campaign;
   if (!campaign.backend.device.empty())
     add("--device", {campaign.backend.device});
+  if (!campaign.isa.empty()) add("--isa", {campaign.isa});
   if (campaign.timeout != CampaignOptions().timeout)
     add("--timeout", {absl::FormatDuration(campaign.timeout)});
   if (selection.precision.relative > 0)
@@ -140,6 +142,7 @@ absl::StatusOr<int> Execute(
     const Request& request, const Plan& plan,
     absl::FunctionRef<std::unique_ptr<Workload>(const OutFolder*)>
         make_workload) {
+  OPSIEVE_RETURN_IF_ERROR(UseIsa(request.campaign.isa));
   Ledger ledger;
   if (!request.no_known && plan.bundled_known)
     OPSIEVE_RETURN_IF_ERROR(ledger.LoadKnown(CorpusFolder() / "known"));
@@ -170,6 +173,8 @@ absl::StatusOr<int> Execute(
   options.shrink = plan.shrink;
   std::optional<RunCoverage> coverage;
   if (plan.counts_blocks) options.coverage = &coverage.emplace();
+  if (coverage && options.breakpoints)
+    coverage->breakpoints = {plan.units, request.selection};
   Campaign campaign(plan.units, *workload, options, ledger, console);
   absl::Status status = campaign.Run();
   Summary summary = {campaign.jobs(),        ledger,        Now() - start,
@@ -242,7 +247,7 @@ absl::StatusOr<int> Fuzz(const Request& request) {
   plan.counts_blocks = true;
   return Execute(request, plan, [&](const OutFolder* out) {
     return FuzzWorkload(request.time, seed, out->corpus(), plan.units.size(),
-                        request.campaign.jobs);
+                        request.campaign.jobs, request.campaign.guided);
   });
 }
 
