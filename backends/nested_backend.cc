@@ -113,7 +113,7 @@ class NestedBackend : public Backend {
     std::vector<std::pair<std::string, std::string>> renamings;
     renamings.reserve(names.size());
     for (size_t i = 0; i < names.size(); ++i)
-      renamings.emplace_back(Slot(i), names[i]);
+      renamings.emplace_back(Slot(i), names[i].substr(0, names[i].find('[')));
     for (Array& array : outcome.results)
       absl::StrReplaceAll(renamings, &array.alias);
     if (outcome.damage) {

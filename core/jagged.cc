@@ -38,9 +38,8 @@ absl::Status ValidateJagged(const Tensor& tensor) {
 }
 
 const Tensor* FirstJagged(const Case& c) {
-  for (const Argument& arg : c.args) {
-    const auto* tensor = std::get_if<Tensor>(&arg.value);
-    if (tensor != nullptr && tensor->jagged) return tensor;
+  for (const Tensor* tensor : c.tensors()) {
+    if (tensor->jagged) return tensor;
   }
   return nullptr;
 }

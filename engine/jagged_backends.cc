@@ -39,7 +39,7 @@ def load(name, dtype):
         return torch.frombuffer(bytearray(file.read()), dtype=dtype)
 )py";
 constexpr std::string_view kFormulaHelpers = R"py(
-call = lambda op, args: torch.utils._pytree.tree_leaves(op(**args))
+call = lambda op, args: tree_leaves(op(**args))
 wide = lambda x, as_tensor: torch.as_tensor(x) if as_tensor else x
 )py";
 
@@ -92,11 +92,12 @@ class ReproWriter {
 
   void Forms(const Case& call) {
     Line("forms = {}");
-    for (const auto& [name, value] : call.args) {
-      const auto* tensor = std::get_if<Tensor>(&value);
-      if (tensor == nullptr || !tensor->jagged) continue;
+    const std::vector<std::string> names = call.TensorNames();
+    for (size_t i = 0; i < names.size(); ++i) {
+      const Tensor* tensor = call.tensors()[i];
+      if (!tensor->jagged) continue;
       const auto& [offsets, lengths, ragged_dim, cached] = *tensor->jagged;
-      Line("forms[", writer_.String(name),
+      Line("forms[", writer_.String(names[i]),
            "] = dict(offsets=", writer_.Integers(offsets),
            ", lengths=", writer_.Integers(lengths), ", ragged_dim=", ragged_dim,
            ", cached_lengths=", writer_.Literal(cached), ")");
@@ -113,7 +114,8 @@ class ReproWriter {
         "unbound = lambda xs: [p.detach() for x in xs for p in "
         "(x.unbind() if x.is_nested else [x])]");
     if (failure_.symptom == kInputChanged) {
-      Line("inputs = [args[", writer_.String(failure_.argument), "]]");
+      Line("inputs = tree_leaves(args[", writer_.String(failure_.argument),
+           "])");
       Line("before = [x.clone() for x in unbound(inputs)]");
     }
     Line("got = ", run);
@@ -127,8 +129,9 @@ class ReproWriter {
       Line("    torch.testing.assert_close(unbound(", run, "), parts", exactly);
     } else if (failure_.symptom == kAlias || failure_.symptom == kCopy) {
       Line("assert ", failure_.symptom == kAlias ? "not " : "",
-           "torch._C._is_alias_of(parts[", failure_.output, "], packed[",
-           writer_.String(failure_.argument), "])");
+           "any(torch._C._is_alias_of(parts[", failure_.output,
+           "], x) for x in tree_leaves(packed[",
+           writer_.String(failure_.argument), "]))");
     } else if (failure_.baseline) {
       CheckAgainstDense();
     } else if (!failure_.mismatches.empty()) {
@@ -144,11 +147,8 @@ class ReproWriter {
     const std::string result = absl::StrCat("got[", failure_.output, "]");
     if (failure_.run->options.backward) {
       Line(
-          "leaves = [x for x in args.values() if getattr(x, "
-          "\"requires_grad\", False)]");
-      Line(
           "assert [x.shape for x in parts] == [x.shape for x in "
-          "unbound(leaves)]");
+          "unbound(leaves(args))]");
     } else if (const auto* count = std::get_if<int64_t>(&failure_.expected)) {
       Line("assert len(got) == ", *count, ", len(got)");
     } else if (const auto* entries = std::get_if<Dims>(&failure_.expected)) {
@@ -168,8 +168,8 @@ class ReproWriter {
     if (dense.options.wide_default)
       Line("torch.set_default_dtype(torch.float64)");
     Arguments("reference_args", dense.call);
-    Line("want = torch.utils._pytree.tree_leaves(",
-         writer_.Operator(dense.call.op), "(**reference_args))");
+    Line("want = tree_leaves(", writer_.Operator(dense.call.op),
+         "(**reference_args))");
     // Where whole components are handed out, each has a call of its own.
     Line("dense = want[min(", failure_.output, ", len(want) - 1)]");
     const bool keeps_batch = entry && dense.call.op != "aten::masked_select";

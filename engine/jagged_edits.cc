@@ -83,13 +83,21 @@ Case Edited(const Case& c, absl::FunctionRef<void(Structure&)> edit) {
   for (const Component& component : to.components)
     sources.push_back(component.source);
   Case edited = c;
-  for (auto& [name, value] : edited.args) {
-    const Tensor* old = c.Find<Tensor>(name);
-    if (HasBatch(c, name)) {
-      value = WithRows(c, *old, 0, sources);
-    } else if (old && old->jagged && old->jagged->offsets == first.offsets) {
-      value = Restructured(c, *old, to);
+  const std::vector<std::string> names = c.TensorNames();
+  for (size_t i = 0; i < names.size(); ++i) {
+    const Tensor& old = *c.tensors()[i];
+    if (HasBatch(c, names[i])) {
+      *edited.tensors()[i] = WithRows(c, old, 0, sources);
+    } else if (old.jagged && old.jagged->offsets == first.offsets) {
+      *edited.tensors()[i] = Restructured(c, old, to);
     }
+  }
+  // A list of sizes starts with the batch's.
+  for (const char* name : {"size", "shape", "output_size"}) {
+    Dims sizes = c.Get(name, Dims());
+    if (sizes.empty() || sizes[0] != std::ssize(first.offsets) - 1) continue;
+    sizes[0] = std::ssize(sources);
+    edited.Set(name, sizes);
   }
   return edited;
 }
@@ -118,18 +126,18 @@ Case WithRaggedDim(const Case& c, int64_t to) {
     return front == from ? to : front == to ? from : dim;
   };
   Case edited = c;
-  for (auto& [name, value] : edited.args) {
-    if (auto* tensor = std::get_if<Tensor>(&value)) {
-      const int64_t dropped = rank - tensor->rank();
-      if (dropped < 0 || dropped > std::min(from, to)) continue;
-      Transpose(c, c.tensor(name), from - dropped, to - dropped, *tensor);
-      if (tensor->jagged)
-        tensor->jagged->ragged_dim = moved(tensor->jagged->ragged_dim);
-    } else if (auto* dim = std::get_if<int64_t>(&value); dim && name == "dim") {
-      *dim = moved(*dim);
-    } else if (auto* dims = std::get_if<Dims>(&value); dims && name == "dim") {
-      std::ranges::transform(*dims, dims->begin(), moved);
-    }
+  for (size_t i = 0; i < c.tensors().size(); ++i) {
+    Tensor* tensor = edited.tensors()[i];
+    const int64_t dropped = rank - tensor->rank();
+    if (dropped < 0 || dropped > std::min(from, to)) continue;
+    Transpose(c, *c.tensors()[i], from - dropped, to - dropped, *tensor);
+    if (tensor->jagged)
+      tensor->jagged->ragged_dim = moved(tensor->jagged->ragged_dim);
+  }
+  if (const auto* dim = c.Find<int64_t>("dim")) edited.Set("dim", moved(*dim));
+  if (Dims dims = c.Get("dim", Dims()); !dims.empty()) {
+    std::ranges::transform(dims, dims.begin(), moved);
+    edited.Set("dim", dims);
   }
   return edited;
 }

@@ -96,6 +96,11 @@ std::string_view BrokenTranspose(const Case& c) {
   return (DimOf(c, "dim0") == 0) != (DimOf(c, "dim1") == 0) ? kBatchDim : "";
 }
 
+std::string_view BrokenMoveDim(const Case& c) {
+  return (DimOf(c, "source") == 0) != (DimOf(c, "destination") == 0) ? kBatchDim
+                                                                     : "";
+}
+
 std::string_view BrokenPermute(const Case& c) {
   const Dims dims = c.Get("dims", Dims());
   return !dims.empty() && FromFront(c, dims[0]) != 0 ? kBatchDim : "";
@@ -219,15 +224,17 @@ const Family kFamily([] {
              kWithinComponents<BrokenSoftmax>);
   DefineKind({"unsqueeze"}, kWithinComponents<BrokenUnsqueeze>);
   DefineKind({"transpose.int"}, kWithinComponents<BrokenTranspose>);
+  DefineKind({"movedim.int"}, kWithinComponents<BrokenMoveDim>);
   DefineKind({"flatten.using_ints"}, kWithinComponents<BrokenFlatten>);
   DefineKind({"permute"},
              {FitPermute, BrokenPermute, UnlessBatchDim<BrokenPermute>});
   DefineKind({"squeeze", "squeeze.dim", "squeeze.dims"},
              {FitSelf, BrokenSqueeze, PlanSqueeze});
 
-  DefineKind({"narrow", "select.int", "slice.Tensor"},
+  DefineKind({"narrow", "select.int", "slice.Tensor", "tensor_split.indices"},
              {FitCut, nullptr, PlanCut});
-  DefineKind({"chunk", "split.Tensor", "split_with_sizes", "unbind.int"},
+  DefineKind({"chunk", "split.Tensor", "split_with_sizes", "unbind.int",
+              "tensor_split.sections"},
              {FitCut, BrokenBySizes, PlanCut});
   DefineKind({"unflatten.int"}, {FitCut, BrokenUnflatten, PlanUnflatten});
 });

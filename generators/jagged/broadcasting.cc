@@ -38,15 +38,6 @@ void Thin(int64_t normal_dims, Choices& choices, Tensor& dense) {
          choices, dense);
 }
 
-// The same rows, split among the components in another way if there is one.
-Structure Regrouped(Structure structure) {
-  Dims lengths = Lengths(structure.jagged);
-  std::ranges::rotate(lengths, lengths.begin() + 1);
-  if (structure.jagged.lengths.empty())
-    structure.jagged.offsets = Packed(lengths, 1).offsets;
-  return structure;
-}
-
 bool FitPointwise(Case& c, Choices& choices) {
   // Images have these formats, and nested tensors do not.
   if (c.Get<std::string>("memory_format", "").starts_with("channels_last"))
@@ -67,9 +58,8 @@ bool FitPointwise(Case& c, Choices& choices) {
     if (tensor == &lead) {
       MakeJagged(structure, ragged_dim, choices, lead);
     } else if (tensor->rank() == rank && !choices.Flip("dense", 0.55)) {
-      MakeJagged(
-          choices.Flip("regrouped", 0.15) ? Regrouped(structure) : structure,
-          ragged_dim, choices, *tensor);
+      MakeJagged(MaybeRegrouped(structure, choices), ragged_dim, choices,
+                 *tensor);
     } else {
       // A 0-d tensor of another dtype would promote in another way.
       if (valid && tensor->dtype == lead.dtype)

@@ -89,6 +89,15 @@ Structure DrawStructure(const Tensor& dense, int64_t ragged_dim,
   return structure;
 }
 
+Structure MaybeRegrouped(Structure structure, Choices& choices) {
+  if (!choices.Flip("regrouped", 0.15)) return structure;
+  Dims lengths = Lengths(structure.jagged);
+  std::ranges::rotate(lengths, lengths.begin() + 1);
+  if (structure.jagged.lengths.empty())
+    structure.jagged.offsets = Packed(lengths, 1).offsets;
+  return structure;
+}
+
 void Resize(const Dims& sizes, Choices& choices, Tensor& tensor) {
   if (sizes == tensor.sizes) return;
   const Tensor old = tensor;

@@ -39,6 +39,9 @@ int64_t DrawRaggedDim(const Tensor& dense, Choices& choices);
 Structure DrawStructure(const Tensor& dense, int64_t ragged_dim,
                         Choices& choices, Needs needs = {});
 
+// Now and then the same rows, split among the components in another way.
+Structure MaybeRegrouped(Structure structure, Choices& choices);
+
 // Other sizes, with the same recipe and the same kind of layout.
 void Resize(const Dims& sizes, Choices& choices, Tensor& tensor);
 

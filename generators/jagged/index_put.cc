@@ -138,6 +138,9 @@ Plan PlanIndexPut(const Case& c) {
       values.rank() == NestedRank(c.tensor("self")) - std::ssize(vectors) + 1 &&
       values.rank() > 0 && values.sizes[0] == std::ssize(vectors[0]);
   const std::vector<Number> elements = Elements(c, values);
+  const auto tensors = c.tensors();
+  const size_t values_at =
+      std::ranges::find(tensors, &values) - tensors.begin();
   Plan plan = EachComponent(c);
   for (Part& part : plan.parts) {
     Dims own;
@@ -152,7 +155,7 @@ Plan PlanIndexPut(const Case& c) {
     }
     part.call.Set("indices", indices);
     if (one_for_each_pick)
-      part.Set("values", "values", TakeRows(values, elements, 0, own));
+      part.SetTensor(values_at, "values", TakeRows(values, elements, 0, own));
   }
   return plan;
 }

@@ -29,9 +29,8 @@ bool IsPointwise(const Semantics& semantics) {
 bool StructuresDiffer(const Case& c) {
   const Tensor& first = *FirstJagged(c);
   return std::ranges::any_of(c.tensors(), [&](const Tensor* other) {
-    return other->jagged && (other->rank() != first.rank() ||
-                             other->jagged->offsets != first.jagged->offsets ||
-                             other->jagged->lengths != first.jagged->lengths);
+    return other->jagged &&
+           (other->rank() != first.rank() || !SameStructure(first, *other));
   });
 }
 
@@ -68,6 +67,11 @@ bool IsRule(std::string_view cause) {
          cause == kIndexPastComponent;
 }
 
+bool SameStructure(const Tensor& a, const Tensor& b) {
+  return a.jagged->offsets == b.jagged->offsets &&
+         a.jagged->lengths == b.jagged->lengths;
+}
+
 void DefineKind(std::initializer_list<std::string_view> names, Kind kind) {
   for (const std::string_view name : names)
     Kinds()[absl::StrCat("aten::", name)] = kind;
@@ -90,8 +94,9 @@ bool IsJaggedCall(const Case& c) {
 }
 
 std::string_view BrokenRule(const Case& c) {
-  if (StructuresDiffer(c)) return kStructuresDiffer;
   const Kind& kind = *FindKind(c.op);
+  if (kind.operands == Operands::kAlike && StructuresDiffer(c))
+    return kStructuresDiffer;
   return kind.broken ? kind.broken(c) : "";
 }
 

@@ -4,6 +4,7 @@
 #ifndef OPSIEVE_GENERATORS_JAGGED_OPERATORS_H_
 #define OPSIEVE_GENERATORS_JAGGED_OPERATORS_H_
 
+#include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <string_view>
@@ -26,6 +27,14 @@ inline constexpr std::string_view kIndexPastComponent = "index_past_component";
 
 bool IsRule(std::string_view cause);
 
+enum class Operands : uint8_t {
+  kAlike,     // All jagged ones have one rank and one structure.
+  kOwnRules,  // `broken` says how they may differ.
+};
+
+// Whether two jagged tensors have their components in the same rows.
+bool SameStructure(const Tensor& a, const Tensor& b);
+
 struct Kind {
   // Gives a dense case its ragged structure. False if it has no room for one.
   bool (*fit)(Case&, Choices&) = nullptr;
@@ -35,6 +44,7 @@ struct Kind {
   Plan (*plan)(const Case&) = EachComponent;
   // The first argument that is jagged. Empty if any may be.
   std::string_view argument = "self";
+  Operands operands = Operands::kAlike;
 };
 
 // Null if the operator takes no jagged tensor.

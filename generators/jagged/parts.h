@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +25,9 @@ struct Source {
 };
 
 struct Part {
-  // Sets an argument to some elements of the jagged case's `from`.
-  void Set(std::string_view name, std::string_view from, Taken taken);
+  // Sets the call's tensor number `i` to some elements of the jagged case's,
+  // which has that `name`.
+  void SetTensor(size_t i, std::string_view name, Taken taken);
   // Makes this a call of another of ATen's operators, with `argument` as self.
   void Recast(std::string_view op, std::string_view argument);
 
@@ -44,6 +46,10 @@ struct Plan {
   // It only hands out components. The operator on their numbers says which.
   bool batch_wise = false;
 };
+
+// Some rows of a jagged tensor, whose elements are `values`.
+Taken BatchOfOne(const Tensor& tensor, std::span<const Number> values,
+                 DimsView rows);
 
 // The operator on each component, with that entry of any dense batch.
 Plan EachComponent(const Case& c);

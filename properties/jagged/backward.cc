@@ -31,6 +31,24 @@ constexpr RunOptions kBackward = {
 // For each argument that requires grad, in the row-major order of its values.
 using Gradients = std::map<std::string, std::vector<Complex>, std::less<>>;
 
+// The tensors that require grad, by name, in the order of the arguments.
+std::vector<std::pair<std::string, const Tensor*>> Leaves(const Case& c) {
+  std::vector<std::pair<std::string, const Tensor*>> leaves;
+  const std::vector<std::string> names = c.TensorNames();
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (c.tensors()[i]->requires_grad)
+      leaves.emplace_back(names[i], c.tensors()[i]);
+  }
+  return leaves;
+}
+
+Case InSchemaOrder(Case call) {
+  const Schema& schema = *FindSchema(call.op);
+  std::ranges::sort(call.args, {},
+                    [&](const Argument& arg) { return schema.Find(arg.name); });
+  return call;
+}
+
 // Each part's cotangents are scaled by this, so that no two are alike.
 double Weight(int64_t part) { return 1 + static_cast<double>(part) / 4; }
 
@@ -46,10 +64,8 @@ Outcome RunDenseBackward(const Bench& bench, const Case& call) {
 std::optional<Gradients> DenseGradients(Trial& trial, Reference& reference,
                                         std::optional<int> seed) {
   Gradients all;
-  for (const auto& [name, value] : trial.c().args) {
-    const auto* tensor = std::get_if<Tensor>(&value);
-    if (tensor && tensor->requires_grad) all[name].resize(tensor->numel());
-  }
+  for (const auto& [name, tensor] : Leaves(trial.c()))
+    all[name].resize(tensor->numel());
   Random random(seed.value_or(0));
   const auto nudged = [&](double x) {
     return x + kNudge * (std::abs(x) + 1) * (2 * random.Unit() - 1);
@@ -57,7 +73,8 @@ std::optional<Gradients> DenseGradients(Trial& trial, Reference& reference,
   int64_t count = 0;
   for (PartTrial& part : reference.parts()) {
     const double weight = Weight(count++);
-    Case call = part.trial().ReferenceCall(Widened(Plain(part.part.call)));
+    Case call = InSchemaOrder(
+        part.trial().ReferenceCall(Widened(Plain(part.part.call))));
     if (std::ranges::none_of(call.tensors(), &Tensor::requires_grad))
       return std::nullopt;
     if (seed) call = MapInexact(std::move(call), nudged);
@@ -69,11 +86,9 @@ std::optional<Gradients> DenseGradients(Trial& trial, Reference& reference,
     }
     // They come in the order of the schema.
     const Array* next = outcome.results.data();
-    for (const Parameter& parameter : FindSchema(call.op)->parameters) {
-      const Tensor* tensor = call.Find<Tensor>(parameter.name);
-      if (tensor == nullptr || !tensor->requires_grad) continue;
+    for (const auto& [name, tensor] : Leaves(call)) {
       const Dense gradient(*next++);
-      const Source& source = part.part.sources.at(parameter.name);
+      const Source& source = part.part.sources.at(name);
       for (int64_t i = 0; i < gradient.numel(); ++i)
         all[source.argument][source.positions[i]] +=
             weight * gradient.Inexact(i);
@@ -121,9 +136,8 @@ class Comparison {
     }
   }
 
-  std::optional<Failure> Check(const std::string& name,
+  std::optional<Failure> Check(const std::string& name, const Tensor& input,
                                const NestedResult& got) {
-    const Tensor& input = trial_.c().tensor(name);
     const std::vector<Number> unused(input.numel());
     if (got.nested != input.jagged.has_value() ||
         (got.nested && got.arrays.size() + 1 != input.jagged->offsets.size()))
@@ -207,10 +221,9 @@ std::optional<Failure> CheckBackward(Trial& trial, Reference& reference) {
     Comparison comparison(trial, reference, *std::move(expected));
     const std::vector<NestedResult> gradients = NestedResults(outcome);
     size_t output = 0;
-    for (const auto& [name, value] : trial.c().args) {
-      const auto* tensor = std::get_if<Tensor>(&value);
-      if (failure || tensor == nullptr || !tensor->requires_grad) continue;
-      failure = comparison.Check(name, gradients[output]);
+    for (const auto& [name, tensor] : Leaves(trial.c())) {
+      if (failure) break;
+      failure = comparison.Check(name, *tensor, gradients[output]);
       if (failure) failure->output = output;
       ++output;
     }

@@ -63,27 +63,6 @@ Array EntryFor(const Part& part, const NestedResult& result) {
   return array;
 }
 
-// Whether the dense kernel itself misses the oracle on this call.
-bool IsWrongWhenDense(Trial& whole, const Case& call) {
-  Replay dense(whole, call);
-  const Outcome outcome =
-      whole.RunReference(whole.ReferenceCall(call), /*wide=*/false);
-  return outcome.returned() && CheckAgreement(dense.With(outcome));
-}
-
-// The packed values as one dense batch entry, which is how kernels get them.
-Case AsPacked(Case c) {
-  for (Tensor* tensor : c.tensors()) {
-    tensor->requires_grad = false;
-    if (!std::exchange(tensor->jagged, std::nullopt)) continue;
-    if (tensor->values.empty()) tensor->values = Elements({}, *tensor);
-    tensor->overrides.clear();
-    tensor->sizes.insert(tensor->sizes.begin(), 1);
-    tensor->strides.insert(tensor->strides.begin(), tensor->extent());
-  }
-  return c;
-}
-
 // Tells of a part's failure as one of the whole call.
 Failure OfWhole(Trial& whole, PartTrial& part, Failure failure) {
   const int64_t entry = part.part.entry;
@@ -128,8 +107,7 @@ std::optional<Failure> CheckComponents(Trial& trial, Reference& reference) {
     if (part.trial().incident()) trial.incident() = part.trial().incident();
     if (!failure) continue;
     if (failure->symptom != Symptom::kValues ||
-        !(IsWrongWhenDense(trial, part.part.call) ||
-          IsWrongWhenDense(trial, AsPacked(trial.c())))) {
+        !IsDenseFault(trial, part.part)) {
       return OfWhole(trial, part, *std::move(failure));
     }
     // That is for the cpu back end to find.

@@ -43,13 +43,14 @@ def _value(name: str, stored: Any) -> Any:
 def _arguments(request: Any, tensors: Any) -> dict[str, Any]:
     given, lists, forms = {}, request["args"], {}
     for entry, tensor in zip(request["tensors"], tensors):
+        leaf = tensor.detach().requires_grad_(entry["requires_grad"])
         name, _, place = entry["name"].rstrip("]").partition("[")
         if place:
-            lists[name][int(place)] = tensor
-            continue
-        given[name] = tensor.detach().requires_grad_(entry["requires_grad"])
+            lists[name][int(place)] = leaf
+        else:
+            given[name] = leaf
         if "form" in entry:
-            forms[name] = entry["form"]
+            forms[entry["name"]] = entry["form"]
     others = {name: _value(name, stored) for name, stored in lists.items()}
     return nested.nest(given | others, forms, request["layout"])
 

@@ -4,9 +4,13 @@ from itertools import pairwise
 from typing import Any
 
 import torch
+from torch.utils._pytree import tree_leaves
 
 # A nested tensor's offsets, lengths, ragged_dim and cached_lengths.
 Form = dict[str, Any]
+
+# In a list of sizes, this stands for the size of self's ragged dim.
+RAGGED_SIZE = -2
 
 
 def components(values: torch.Tensor, form: Form) -> list[torch.Tensor]:
@@ -40,18 +44,33 @@ def strided_nested(values: torch.Tensor, form: Form) -> Any:
     return nested.transpose(1, dim + 1) if dim else nested
 
 
+def with_ragged_size(sizes: list[int], self: Any) -> list[Any]:
+    if self.layout == torch.jagged:
+        return [self.shape[self._ragged_idx] if n == RAGGED_SIZE else n for n in sizes]
+    if RAGGED_SIZE in sizes and -1 in sizes:
+        raise NotImplementedError("the strided layout infers no size: -1 keeps one")
+    return [-1 if n == RAGGED_SIZE else n for n in sizes]
+
+
 def nest(args: dict[str, Any], forms: dict[str, Form], layout: str) -> dict[str, Any]:
-    """Turns the packed values of the arguments in `forms` into nested tensors."""
+    """Turns the packed values of the tensors in `forms` into nested tensors."""
     made: dict[Any, torch.Tensor] = {}
-    nested = dict(args)
-    for name, form in forms.items():
-        values = args[name].detach()
+
+    def convert(name: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [convert(f"{name}[{i}]", item) for i, item in enumerate(value)]
+        if name not in forms:
+            return value
         tensor = (
-            jagged(values, form, made)
+            jagged(value.detach(), forms[name], made)
             if layout == "jagged"
-            else strided_nested(values, form)
+            else strided_nested(value.detach(), forms[name])
         )
-        nested[name] = tensor.requires_grad_(args[name].requires_grad)
+        return tensor.requires_grad_(value.requires_grad)
+
+    nested = {name: convert(name, value) for name, value in args.items()}
+    for name in nested.keys() & {"size", "shape"}:
+        nested[name] = with_ragged_size(nested[name], nested["self"])
     return nested
 
 
@@ -87,6 +106,10 @@ def forward(op: Any, args: dict[str, Any]) -> list[Any]:
     return list(result) if isinstance(result, (list, tuple)) else [result]
 
 
+def leaves(args: dict[str, Any]) -> list[Any]:
+    return [x for x in tree_leaves(args) if getattr(x, "requires_grad", False)]
+
+
 def backward(op: Any, args: dict[str, Any], cotangents: list[Any]) -> list[Any]:
     """There is a cotangent for each component, and for each dense result."""
     given = iter(cotangents)
@@ -100,8 +123,8 @@ def backward(op: Any, args: dict[str, Any], cotangents: list[Any]) -> list[Any]:
         if result.requires_grad:
             outputs.append(result)
             starts.append(start)
-    leaves = [x for x in args.values() if getattr(x, "requires_grad", False)]
-    found = [None] * len(leaves)
+    inputs = leaves(args)
+    found = [None] * len(inputs)
     if outputs:
-        found = list(torch.autograd.grad(outputs, leaves, starts, allow_unused=True))
-    return [x.detach() * 0 if g is None else g for x, g in zip(leaves, found)]
+        found = list(torch.autograd.grad(outputs, inputs, starts, allow_unused=True))
+    return [x.detach() * 0 if g is None else g for x, g in zip(inputs, found)]

@@ -1,0 +1,89 @@
+// Tells a dense kernel's wrong values from those of the nested tensor. Kernels
+// get the packed values, on which they may take another path than on a part.
+
+#include <utility>
+
+#include "core/transforms.h"
+#include "generators/jagged/operators.h"
+#include "properties/checks.h"
+#include "properties/jagged/checks.h"
+
+namespace opsieve::jagged {
+namespace {
+
+Outcome RunDense(Trial& whole, const Case& call) {
+  return whole.RunReference(whole.ReferenceCall(call), /*wide=*/false);
+}
+
+bool Misses(Trial& whole, const Case& call, const Outcome& outcome) {
+  return outcome.returned() &&
+         CheckAgreement(Replay(whole, call).With(outcome));
+}
+
+// The packed values in their own layout, as a batch of one if `rank` asks.
+Tensor AllRows(const Case& c, const Tensor& jagged, int64_t rank) {
+  Tensor tensor = jagged;
+  tensor.values = Elements(c, jagged);
+  tensor.overrides.clear();
+  tensor.shares.clear();
+  tensor.jagged.reset();
+  if (rank > tensor.rank()) {
+    tensor.strides.insert(tensor.strides.begin(), tensor.extent());
+    tensor.sizes.insert(tensor.sizes.begin(), 1);
+  }
+  return tensor;
+}
+
+// The part's call on all rows. For a pointwise one, PyTorch also repeats the
+// entries of a dense batch along them.
+Case OnAllRows(const Case& c, const Part& part, bool pointwise) {
+  const Tensor& first = *FirstJagged(c);
+  const int64_t dim = first.jagged->ragged_dim;
+  Case call = part.call;
+  for (auto& [name, value] : call.args) {
+    auto* tensor = std::get_if<Tensor>(&value);
+    const auto source = part.sources.find(name);
+    if (tensor == nullptr || source == part.sources.end()) continue;
+    const std::string& from = source->second.argument;
+    if (c.tensor(from).jagged) {
+      *tensor = AllRows(c, c.tensor(from), tensor->rank());
+    } else if (pointwise && HasBatch(c, from) && tensor->sizes[dim] == 1) {
+      *tensor = TakeRows(*tensor, Elements(call, *tensor), dim,
+                         Dims(first.sizes[dim - 1], 0))
+                    .tensor;
+    }
+    tensor->requires_grad = false;
+  }
+  return call;
+}
+
+// One component's rows of a pointwise result on all rows.
+Outcome Cut(Outcome outcome, const Jagged& jagged, int64_t component) {
+  const int64_t dim = jagged.ragged_dim;
+  for (Array& array : outcome.results) {
+    if (array.numel() > 0) {
+      array.data += jagged.offsets[component] * array.strides[dim] *
+                    Info(array.dtype).bytes;
+    }
+    array.sizes[dim] = Lengths(jagged)[component];
+  }
+  return outcome;
+}
+
+}  // namespace
+
+bool IsDenseFault(Trial& whole, const Part& part) {
+  if (Misses(whole, part.call, RunDense(whole, part.call))) return true;
+  const Case& c = whole.c();
+  const bool pointwise = FindKind(c.op) == &PointwiseKind();
+  const Case call = OnAllRows(c, part, pointwise);
+  Outcome outcome = RunDense(whole, call);
+  // An exact operator is its own reference, so only the part can show it wrong.
+  if (pointwise && BrokenRule(c).empty()) {
+    return Misses(whole, part.call,
+                  Cut(std::move(outcome), *FirstJagged(c)->jagged, part.entry));
+  }
+  return Misses(whole, call, outcome);
+}
+
+}  // namespace opsieve::jagged
