@@ -70,7 +70,7 @@ bool IsLimit(std::string_view type, std::string_view message) {
       R"((?i)support|implemented|NYI|only works|\bnested(\b|.?tensor)|)"
       "jagged layout|to be true, but got false|should have non-zero numel|"
       "cannot (view|expand) shape|cannot call binary pointwise|"
-      "is not compatible with input's shape"};
+      "is not compatible with input's shape|to be contiguous|is irregular"};
   return type == "NotImplementedError" ||
          (type != "AttributeError" && type != "TypeError" &&
           RE2::PartialMatch(FirstLine(message), *kDeliberate));

@@ -77,6 +77,7 @@ constexpr Field kFields[] = {
   {"jagged.components", "lengths", [](const Source& s) { return Count(std::ssize(s.j.offsets) - 1); }},
   {"jagged.shortest", "lengths", [](const Source& s) { return Count(std::ranges::min(Lengths(s.j))); }},
   {"jagged.longest", "lengths", [](const Source& s) { return Count(std::ranges::max(Lengths(s.j))); }},
+  {"jagged.first_length", "lengths", [](const Source& s) { return Count(Lengths(s.j)[0]); }},
   {"jagged.rank", "sizes", [](const Source& s) { return Count(NestedRank(s.t)); }},
   {"jagged.ragged_dim", "form", [](const Source& s) { return Count(s.j.ragged_dim); }},
   {"jagged.requires_grad", "form", [](const Source& s) { return Is(std::ranges::any_of(s.c.tensors(), &Tensor::requires_grad)); }},

@@ -10,8 +10,6 @@
 namespace opsieve::jagged {
 
 std::optional<Failure> CheckComponents(Trial& trial, Reference& reference);
-// Whether the dense kernel itself gets the values of this part wrong.
-bool IsDenseFault(Trial& whole, const Part& part);
 // It may assume that the components are right.
 std::optional<Failure> CheckBackward(Trial& trial, Reference& reference);
 

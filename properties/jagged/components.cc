@@ -6,6 +6,7 @@
 #include "core/transforms.h"
 #include "properties/checks.h"
 #include "properties/jagged/checks.h"
+#include "properties/jagged/dense_fault.h"
 #include "properties/jagged/judge.h"
 #include "re2/re2.h"
 
@@ -107,7 +108,7 @@ std::optional<Failure> CheckComponents(Trial& trial, Reference& reference) {
     if (part.trial().incident()) trial.incident() = part.trial().incident();
     if (!failure) continue;
     if (failure->symptom != Symptom::kValues ||
-        !IsDenseFault(trial, part.part)) {
+        !DenseIsWrong(trial, part.part)) {
       return OfWhole(trial, part, *std::move(failure));
     }
     // That is for the cpu back end to find.

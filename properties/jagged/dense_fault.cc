@@ -1,12 +1,12 @@
-// Tells a dense kernel's wrong values from those of the nested tensor. Kernels
-// get the packed values, on which they may take another path than on a part.
+#include "properties/jagged/dense_fault.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/transforms.h"
+#include "generators/jagged/forms.h"
 #include "generators/jagged/operators.h"
 #include "properties/checks.h"
-#include "properties/jagged/checks.h"
 
 namespace opsieve::jagged {
 namespace {
@@ -72,7 +72,29 @@ Outcome Cut(Outcome outcome, const Jagged& jagged, int64_t component) {
 
 }  // namespace
 
-bool IsDenseFault(Trial& whole, const Part& part) {
+void RunDenseOnHoles(Trial& whole, Reference& reference) {
+  const Case& c = whole.c();
+  if (FindKind(c.op) != &PointwiseKind() || reference.parts().empty() ||
+      FirstJagged(c)->jagged->lengths.empty())
+    return;
+  RunDense(whole,
+           OnAllRows(c, reference.parts().front().part, /*pointwise=*/true));
+}
+
+bool DenseRefusesLayout(Trial& whole, Reference& reference) {
+  return std::ranges::any_of(reference.parts(), [&](const PartTrial& part) {
+    Case call = part.part.call;
+    const Tensor* packed = whole.c().Find<Tensor>("self");
+    Tensor* self = MutableTensor(call, "self");
+    if (!packed || !self || self->rank() != packed->rank() + 1) return false;
+    std::ranges::copy(packed->strides, self->strides.begin() + 1);
+    const Outcome outcome = RunDense(whole, call);
+    return !outcome.returned() &&
+           FirstLine(outcome.message) == FirstLine(whole.tested().message);
+  });
+}
+
+bool DenseIsWrong(Trial& whole, const Part& part) {
   if (Misses(whole, part.call, RunDense(whole, part.call))) return true;
   const Case& c = whole.c();
   const bool pointwise = FindKind(c.op) == &PointwiseKind();

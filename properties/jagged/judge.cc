@@ -7,6 +7,7 @@
 #include "properties/checks.h"
 #include "properties/compare.h"
 #include "properties/jagged/checks.h"
+#include "properties/jagged/dense_fault.h"
 
 namespace opsieve::jagged {
 namespace {
@@ -110,6 +111,7 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
   Trial trial(subject, bench, c, thorough);
   // It goes first, so that a dense kernel's crash is not the nested tensor's.
   Reference reference(trial);
+  if (!trial.incident()) RunDenseOnHoles(trial, reference);
   if (trial.incident()) return {.failure = std::move(trial.incident())};
   const Outcome& tested = trial.tested();
   const bool valid = c.expect.kind == Expect::kResult;
@@ -123,6 +125,9 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
     trial.unsupported = Normalize(tested.message);
   } else if (valid && !BrokenRule(c).empty() && !tested.returned()) {
     trial.unsupported = absl::StrCat("it breaks the rule ", BrokenRule(c));
+  } else if (valid && !tested.returned() &&
+             DenseRefusesLayout(trial, reference)) {
+    trial.unsupported = "the dense operator refuses this layout too";
   } else if (valid && !trial.incident()) {
     verdict.failure = CheckValid(trial, reference);
   }

@@ -65,6 +65,7 @@ def fails(*scripts):
 @pytest.mark.parametrize("backend", ["jagged", "strided-nested"])
 def test_pytorch_has_no_finding_but_the_known_ones(opsieve_main, backend):
     ops = "neg mul.Tensor chunk select.int unsqueeze matmul linear to_padded_tensor"
+    ops += " view reshape_as cat"
     words = [word for op in ops.split() for word in ("--op", op)]
     ran = opsieve_main("check", "--backend", backend, *words, "--cases", 60)
     assert ran.status == 0, ran.text
@@ -102,6 +103,27 @@ def test_pytorch_has_no_finding_but_the_known_ones(opsieve_main, backend):
             "chunk.default",
             "right(x, *args)[::-1]",
             "agreement shape",
+        ),
+        (
+            "cat",
+            {"tensors": [RAGGED, LEAF | {"sizes": [6, 3]}], "dim": 2},
+            "cat.default",
+            "right(x[::-1], *args)",
+            "agreement values",
+        ),
+        (
+            "view",
+            {"self": LEAF, "size": [3, -2, 1, -1]},
+            "view.default",
+            "right(like(x, x._values.flip(-1)), *args)",
+            "agreement values",
+        ),
+        (
+            "stack",
+            {"tensors": [LEAF, LEAF], "dim": -1},
+            "select.int",
+            "right(x, args[0], 0)",
+            "gradient values",
         ),
         (
             "linear",
@@ -152,6 +174,63 @@ def test_only_a_clean_refusal_is_unsupported(opsieve_main):
     assert not ran.findings and ran.summary["unsupported"] == 1, ran.text
     ran = opsieve_main("replay", case, *plant("neg.default", "x._values.view(5)"))
     assert [f["symptom"] for f in ran.findings] == ["refused"], ran.text
+
+
+ONE_ROW_IN_A_HOLE = {"offsets": [0, 2], "lengths": [1]}
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        # The vectorised path gives NaN, and only the packed values fill a vector.
+        (
+            "fmod.Scalar",
+            {
+                "self": {
+                    "dtype": "float64",
+                    "sizes": [64],
+                    "values": [1e289] * 64,
+                    "jagged": {"offsets": list(range(65))},
+                },
+                "other": 1e-23,
+            },
+        ),
+        (
+            "lcm",
+            {
+                name: {
+                    "dtype": "int64",
+                    "sizes": [2],
+                    "values": [1, hole],
+                    "jagged": ONE_ROW_IN_A_HOLE,
+                }
+                for name, hole in [("self", -(2**63)), ("other", -1)]
+            },
+        ),
+        (
+            "view",
+            {
+                "self": RAGGED | {"sizes": [6, 2, 3], "strides": [6, 1, 2]},
+                "size": [3, -2, 6],
+            },
+        ),
+    ],
+)
+def test_a_dense_kernels_fault_is_not_the_nested_tensors(opsieve_main, op, args):
+    ran = opsieve_main("replay", write_case(op, args))
+    assert ran.status == 0, ran.text
+
+
+def test_wrong_bags_do_not_crash_the_reference(opsieve_main):
+    indices = {"dtype": "int64", "sizes": [2], "values": [0, 2]}
+    args = {
+        "weight": MATRIX | {"fill": {"regime": "sequence"}},
+        "indices": indices | {"jagged": ONE_ROW_IN_A_HOLE},
+        "offsets": {"dtype": "int64", "sizes": [0]},
+        "mode": 2,
+    }
+    ran = opsieve_main("replay", write_case("embedding_bag", args), "--no-known")
+    assert [f["backend"] for f in ran.findings] in ([], ["jagged"]), ran.text
 
 
 @pytest.mark.parametrize(
@@ -213,4 +292,8 @@ def test_a_known_finding_shows_in_its_cases_and_its_repro(opsieve_main, folder):
     shows = fails(folder / "repro.py")
     if not ran.findings and not shows:
         pytest.skip("this PyTorch does not have the bug")
-    assert ran.findings and shows, ran.text
+    assert shows
+    # An entry whose case shows another one would be called stale.
+    entries = json.loads((folder / "known.json").read_text())["findings"]
+    with_case = {entry["id"] for entry in entries if "case" in entry}
+    assert {finding["id"] for finding in ran.findings} == with_case, ran.text

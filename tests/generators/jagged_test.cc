@@ -77,6 +77,12 @@ TEST(Jagged, TheReferenceTakesNearlyAllValidCases) {
                          "unflatten.int",
                          "squeeze",
                          "unsqueeze",
+                         "view",
+                         "reshape",
+                         "reshape_as",
+                         "expand",
+                         "cat",
+                         "stack",
                          "bmm",
                          "matmul",
                          "linear",
@@ -132,14 +138,51 @@ TEST(Jagged, EveryFormIsReached) {
   }
 }
 
+TEST(Jagged, EveryFormOfProductIsReached) {
+  const auto reached = [](const char* left, const char* right,
+                          const char* ragged_dim) {
+    ExpectReached("aten::matmul", {left, right, ragged_dim,
+                                   "other.jagged = false", "expect = result"});
+  };
+  reached("self.rank = 3", "other.rank = 3", "jagged.ragged_dim = 1");
+  reached("self.rank = 3", "other.rank = 2", "jagged.ragged_dim = 1");
+  reached("self.rank = 4", "other.rank = 2", "jagged.ragged_dim = 1");
+  for (const char* op : {"aten::matmul", "aten::bmm"}) {
+    for (const char* left : {"self.jagged = false", "self.jagged = true"}) {
+      ExpectReached(op, {left, "other.jagged = true", "self.rank = 3",
+                         "jagged.ragged_dim = 2", "expect = result"});
+    }
+  }
+  ExpectReached("aten::matmul",
+                {"self.jagged = true", "other.jagged = true", "jagged.rank = 4",
+                 "jagged.ragged_dim = 1", "expect = result"});
+}
+
+TEST(Jagged, BothOperandsBroadcastAtOnce) {
+  ExpectReached(
+      "aten::mul.Tensor",
+      {"self.jagged = true", "jagged.rank = 3", "jagged.ragged_dim = 1",
+       "self.size[-1] = 1", "jagged.broadcast = batch", "other.size[-1] > 1"});
+}
+
+TEST(Jagged, PiecesAreJoinedAlongEachKindOfDim) {
+  for (const char* dims : {"batch", "ragged", "normal"}) {
+    ExpectReached("aten::cat", {absl::StrCat("jagged.dims = ", dims),
+                                "tensors.length > 1", "expect = result"});
+  }
+}
+
 TEST(Jagged, EveryRuleIsBroken) {
-  for (const char* op : {"sum.dim_IntList", "squeeze.dim", "unflatten.int"}) {
+  for (const char* op :
+       {"sum.dim_IntList", "squeeze.dim", "unflatten.int", "view", "expand"}) {
     ExpectReached(absl::StrCat("aten::", op), {"cause = batch_dim"});
     ExpectReached(absl::StrCat("aten::", op), {"cause = ragged_dim"});
   }
   ExpectReached("aten::unsqueeze", {"cause = batch_dim"});
   ExpectReached("aten::split_with_sizes", {"cause = ragged_dim"});
-  ExpectReached("aten::add.Tensor", {"cause = structures_differ"});
+  ExpectReached("aten::stack", {"cause = batch_dim"});
+  for (const char* op : {"add.Tensor", "cat", "stack", "view_as"})
+    ExpectReached(absl::StrCat("aten::", op), {"cause = structures_differ"});
   ExpectReached("aten::amax", {"cause = empty_component"});
   ExpectReached("aten::index_put", {"cause = index_past_component"});
 }
