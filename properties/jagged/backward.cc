@@ -218,6 +218,7 @@ std::optional<Failure> CheckBackward(Trial& trial, Reference& reference) {
   } else if (!outcome.returned()) {
     trial.unsupported = "backward: " + Normalize(outcome.message);
   } else {
+    trial.checked.insert(Property::kGradient);
     Comparison comparison(trial, reference, *std::move(expected));
     const std::vector<NestedResult> gradients = NestedResults(outcome);
     size_t output = 0;

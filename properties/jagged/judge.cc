@@ -21,6 +21,9 @@ bool Wants(const Trial& trial, Property property) {
 
 // Both properties ask that a jagged result is the per-component one.
 std::optional<Failure> CheckResults(Trial& trial, Reference& reference) {
+  for (const Property property : {Property::kAgreement, Property::kSlices}) {
+    if (Wants(trial, property)) trial.checked.insert(property);
+  }
   std::optional<Failure> failure =
       trial.tested().returned()
           ? CheckComponents(trial, reference)
@@ -35,6 +38,7 @@ std::optional<Failure> CheckResults(Trial& trial, Reference& reference) {
 }
 
 std::optional<Failure> CheckViews(Trial& trial) {
+  trial.checked.insert(Property::kAliasing);
   Outcome arrays = trial.tested();
   arrays.results.pop_back();
   return CheckAliasing(Replay(trial, trial.c()).With(std::move(arrays)));
@@ -56,6 +60,9 @@ std::optional<Failure> CheckSecondRun(Trial& trial) {
   const bool memory = Wants(trial, Property::kMemory);
   if (!trial.thorough() || !(memory || Wants(trial, Property::kDeterminism)))
     return std::nullopt;
+  for (const Property property : {Property::kMemory, Property::kDeterminism}) {
+    if (Wants(trial, property)) trial.checked.insert(property);
+  }
   if (Wants(trial, Property::kDeterminism) &&
       Differ(trial.tested(), trial.RunTested(trial.c()))) {
     return trial.Fail(Property::kDeterminism, Symptom::kUnrepeatable,
@@ -70,16 +77,20 @@ std::optional<Failure> CheckSecondRun(Trial& trial) {
                     "the result depends on memory that nothing wrote");
 }
 
-std::optional<Failure> CheckValid(Trial& trial, Reference& reference) {
+std::optional<Failure> CheckValid(Trial& trial, Reference& reference,
+                                  Properties& undecided) {
   const auto goes_on = [&] {
     return !trial.incident() && trial.unsupported.empty();
   };
   std::optional<Failure> failure = CheckResults(trial, reference);
+  if (std::exchange(trial.inconclusive, false)) undecided = trial.checked;
   if (!failure && goes_on() && Wants(trial, Property::kAliasing))
     failure = CheckViews(trial);
   if (!failure && goes_on()) failure = CheckSecondRun(trial);
   if (!failure && goes_on() && Wants(trial, Property::kGradient))
     failure = CheckBackward(trial, reference);
+  if (trial.inconclusive) undecided.insert(Property::kGradient);
+  trial.inconclusive = !undecided.empty();
   return failure;
 }
 
@@ -87,9 +98,10 @@ std::optional<Failure> CheckValid(Trial& trial, Reference& reference) {
 // and only the layout's limits make it an error.
 std::optional<Failure> CheckInvalid(Trial& trial, Reference& reference) {
   const Expectation& expect = trial.c().expect;
-  if (!trial.tested().returned() || expect.libtorch_only ||
-      !Wants(trial, Property::kErrors))
+  if (expect.libtorch_only || !Wants(trial, Property::kErrors))
     return std::nullopt;
+  trial.checked.insert(Property::kErrors);
+  if (!trial.tested().returned()) return std::nullopt;
   if (!reference.refusal() && !IsRule(expect.cause)) {
     trial.unsupported = "the components do not break the rule";
     return std::nullopt;
@@ -129,9 +141,10 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
              DenseRefusesLayout(trial, reference)) {
     trial.unsupported = "the dense operator refuses this layout too";
   } else if (valid && !trial.incident()) {
-    verdict.failure = CheckValid(trial, reference);
+    verdict.failure = CheckValid(trial, reference, verdict.undecided);
   }
   if (trial.incident()) verdict.failure = std::move(trial.incident());
+  verdict.checked = trial.checked;
   if (verdict.failure) return verdict;
   verdict.inconclusive = trial.inconclusive;
   verdict.unsupported = FirstLine(trial.unsupported);
