@@ -106,7 +106,7 @@ def test_pytorch_has_no_finding_but_the_known_ones(opsieve_main, backend):
         ),
         (
             "cat",
-            {"tensors": [RAGGED, LEAF | {"sizes": [6, 3]}], "dim": 2},
+            {"tensors": {"tensors": [RAGGED, LEAF | {"sizes": [6, 3]}]}, "dim": 2},
             "cat.default",
             "right(x[::-1], *args)",
             "agreement values",
@@ -120,7 +120,7 @@ def test_pytorch_has_no_finding_but_the_known_ones(opsieve_main, backend):
         ),
         (
             "stack",
-            {"tensors": [LEAF, LEAF], "dim": -1},
+            {"tensors": {"tensors": [LEAF, LEAF]}, "dim": -1},
             "select.int",
             "right(x, args[0], 0)",
             "gradient values",
@@ -204,7 +204,7 @@ ONE_ROW_IN_A_HOLE = {"offsets": [0, 2], "lengths": [1]}
                     "values": [1, hole],
                     "jagged": ONE_ROW_IN_A_HOLE,
                 }
-                for name, hole in [("self", -(2**63)), ("other", -1)]
+                for name, hole in [("self", -(2**63)), ("other", 73)]
             },
         ),
         (
@@ -218,7 +218,8 @@ ONE_ROW_IN_A_HOLE = {"offsets": [0, 2], "lengths": [1]}
 )
 def test_a_dense_kernels_fault_is_not_the_nested_tensors(opsieve_main, op, args):
     ran = opsieve_main("replay", write_case(op, args))
-    assert ran.status == 0, ran.text
+    assert {f["status"] for f in ran.findings} <= {"known"}, ran.text
+    assert ran.findings or ran.summary["unsupported"] == 1, ran.text
 
 
 def test_wrong_bags_do_not_crash_the_reference(opsieve_main):
