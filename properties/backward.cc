@@ -79,7 +79,7 @@ std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
     const std::optional<Dense> twin = ResultOf(plain, i, gradient.sizes);
     if (!twin) break;
     trial.checked.insert(Property::kGradient);
-    const auto in_float64 = [&](const Case* moved) {
+    const auto rerun = [&](const Case* moved) {
       Case call = moved ? *moved : Widened(Plain(c));
       for (size_t t = 0; t < c.tensors().size(); ++t)
         call.tensors()[t]->requires_grad = c.tensors()[t]->requires_grad;
@@ -89,7 +89,7 @@ std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
       return ResultOf(*wide, i, twin->sizes);
     };
     const std::vector<Miss> misses =
-        FindGrossMisses(trial, gradient, *twin, in_float64);
+        FindGrossMisses(trial, gradient, *twin, rerun);
     if (!misses.empty()) return WrongGradient(trial, c, i, gradient, misses[0]);
   }
   return std::nullopt;

@@ -126,7 +126,7 @@ std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
 
 std::vector<Miss> FindGrossMisses(
     Trial& trial, const Dense& got, const Dense& plain,
-    absl::FunctionRef<std::optional<Dense>(const Case*)> in_float64) {
+    absl::FunctionRef<std::optional<Dense>(const Case*)> rerun) {
   const Case& c = trial.c();
   const double roundoff = CoarsestRoundoff(c, got.dtype);
   std::vector<int64_t> suspects = Differences(got, plain);
@@ -136,16 +136,18 @@ std::vector<Miss> FindGrossMisses(
     return std::vector<Miss>();
   };
   // Halves may round between steps, so only float32 is held to float64 itself.
-  const bool held_to_truth = IsInexact(got.dtype) &&
-                             roundoff == Info(DType::kFloat32).roundoff &&
-                             !HasIntegerData(c);
+  bool held_to_truth = IsInexact(got.dtype) &&
+                       roundoff == Info(DType::kFloat32).roundoff &&
+                       !HasIntegerData(c);
   if (!differs && !held_to_truth) return {};
   const std::optional<double> scale = TameScale(c);
   if (!scale) return undecided();
-  const std::optional<Dense> truth =
-      roundoff == 0 ? plain : in_float64(nullptr);
-  if (!truth || std::isinf(LargestOf(*truth) + LargestOf(plain)))
-    return undecided();
+  // Many kernels have no float64, and are then all that there is to go by.
+  const std::optional<Dense> wide =
+      roundoff == 0 ? std::nullopt : rerun(nullptr);
+  const Dense& truth = wide ? *wide : plain;
+  held_to_truth &= wide.has_value();
+  if (std::isinf(LargestOf(truth) + LargestOf(plain))) return undecided();
 
   // Half of the digits of the largest value in sight.
   const Precision& precision = trial.subject().precision;
@@ -153,18 +155,18 @@ std::vector<Miss> FindGrossMisses(
   double allowed =
       IsInexact(got.dtype)
           ? std::max(std::sqrt(step), differs ? 0 : kShareLostToFormula) *
-                    std::max({LargestOf(*truth), *scale, differs ? 0.0 : 1.0}) +
+                    std::max({LargestOf(truth), *scale, differs ? 0.0 : 1.0}) +
                 Info(got.dtype).tiny + precision.absolute
           : 0;
   const auto allow_as_far_as = [&](const Dense& other) {
     for (int64_t i = 0, count = got.numel(); i < count; ++i)
-      allowed = std::max(allowed, kMargin * Distance(other, *truth, i));
+      allowed = std::max(allowed, kMargin * Distance(other, truth, i));
   };
   const auto is_explained = [&] {
     std::erase_if(suspects, [&](int64_t i) {
       // Large integers differ by less than a double shows.
-      return (allowed > 0 && Distance(got, *truth, i) <= allowed) ||
-             got.At(i) == truth->At(i);
+      return (allowed > 0 && Distance(got, truth, i) <= allowed) ||
+             got.At(i) == truth.At(i);
     });
     return suspects.empty();
   };
@@ -177,10 +179,10 @@ std::vector<Miss> FindGrossMisses(
   if (is_explained()) return {};
   if (MayBreakTiesOtherwise(c, got.dtype)) return undecided();
 
-  const Case exact = Widened(Plain(c));
+  const Case exact = wide ? Widened(Plain(c)) : Plain(c);
   for (int draw = 0; draw < kPerturbations && roundoff > 0; ++draw) {
     const Case moved = Perturbed(exact, draw, step, *scale);
-    const std::optional<Dense> other = in_float64(&moved);
+    const std::optional<Dense> other = rerun(&moved);
     // At the edge of what it takes, or where its sizes depend on the values.
     if (!other && draw % 2 == 0) return undecided();
     if (other) allow_as_far_as(*other);
@@ -188,7 +190,7 @@ std::vector<Miss> FindGrossMisses(
   }
   std::vector<Miss> misses;
   misses.reserve(suspects.size());
-  for (const int64_t i : suspects) misses.push_back({i, truth->At(i), allowed});
+  for (const int64_t i : suspects) misses.push_back({i, truth.At(i), allowed});
   return misses;
 }
 

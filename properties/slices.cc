@@ -70,6 +70,11 @@ std::optional<Failure> CheckSlices(Trial& trial) {
     std::optional<Failure> failure =
         CompareValues(trial, Property::kSlices, i, got, spliced);
     if (!failure) continue;
+    // Then the entry has a fault of its own, which `memory` finds at its sizes.
+    if (CompareExactly(trial, Property::kSlices, Symptom::kReadsPoison, alone,
+                       trial.RunTested(entry, {.poison = kFinitePoison})) &&
+        trial.subject().properties.contains(Property::kMemory))
+      return std::nullopt;
     absl::StrAppend(&failure->message, ", against entry ", index, " of dim ",
                     dim, " computed alone");
     failure->baseline = {trial.TestedCall(entry)};

@@ -1,5 +1,6 @@
 // Operators with no ATen twin, which opsieve knows only from their samples.
 
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/randn_like.h>
 
 #include <algorithm>
@@ -12,9 +13,9 @@ namespace opsieve::test {
 namespace {
 
 at::Tensor Gate(const at::Tensor& x, const at::Tensor& weight) {
-  TORCH_CHECK(x.dim() >= 1 && weight.dim() == 1 &&
-                  x.size(-1) == 2 * weight.size(0),
-              "expected rows of twice the weight's length");
+  TORCH_CHECK(
+      x.dim() >= 1 && weight.dim() == 1 && x.size(-1) == 2 * weight.size(0),
+      "expected rows of twice the weight's length");
   const int64_t half = weight.size(0);
   return Copy(x).narrow(-1, 0, half) * Copy(x).narrow(-1, half, half) *
          Copy(weight);
@@ -38,8 +39,8 @@ at::Tensor Noisy(const at::Tensor& x) { return x + at::randn_like(Copy(x)); }
 
 at::Tensor Unseeded(const at::Tensor& x) {
   at::Tensor out = Copy(x);
-  std::random_device device;
-  for (float& value : Floats(out)) value = static_cast<float>(device());
+  static std::mt19937 engine(std::random_device{}());
+  for (float& value : Floats(out)) value = static_cast<float>(engine());
   return out;
 }
 
