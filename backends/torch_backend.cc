@@ -6,7 +6,9 @@
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/DefaultDtype.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
+#include <sys/mman.h>
 #include <torch/version.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <stdexcept>
@@ -108,6 +110,13 @@ Outcome Poisoned(const Case& call, const std::string& error) {
           .ends_worker = true};
 }
 
+// LLVM's and Intel's OpenMP keep a file in /dev/shm for each process, until an
+// orderly exit that no worker makes. A stale one slows their start.
+void ForgetOpenMpFile() {
+  shm_unlink(
+      absl::StrCat("/__KMP_REGISTERED_LIB_", getpid(), "_", getuid()).c_str());
+}
+
 class TorchBackend : public Backend {
  public:
   // `device` is null for the CPU.
@@ -119,8 +128,10 @@ class TorchBackend : public Backend {
     c10::WarningUtils::set_warning_handler(warnings.get());
     // Idle threads that spin would take the other workers' cores.
     setenv("OMP_WAIT_POLICY", "passive", 0);
+    ForgetOpenMpFile();
     at::set_num_threads(1);
     at::init_num_threads();
+    ForgetOpenMpFile();
   }
 
   std::string Description() const override {

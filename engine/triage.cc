@@ -253,6 +253,7 @@ Json ToJson(const Diagnosis& diagnosis) {
                {"failures", diagnosis.failures},
                {"runs", diagnosis.runs},
                {"refusal", diagnosis.refusal}};
+  if (!diagnosis.isa.empty()) json["isa"] = diagnosis.isa;
   if (!diagnosis.first_errors.rows.empty())
     json["first_errors"] = ToJson(diagnosis.first_errors);
   if (!diagnosis.explanation) return json;
@@ -271,6 +272,7 @@ Diagnosis ReadDiagnosis(const JsonNode& node) {
                          static_cast<int>(node["failures"].Integer()),
                          static_cast<int>(node["runs"].Integer()),
                          node.Text("refusal")};
+  diagnosis.isa = node.Text("isa");
   if (const auto errors = node.Find("first_errors"))
     diagnosis.first_errors = ReadErrorMap(*errors);
   if (!node.Find("condition")) return diagnosis;

@@ -28,6 +28,7 @@ struct Diagnosis {
   std::string refusal;
   // Of the case before it was shrunk, which shows their pattern better.
   ErrorMap first_errors;
+  std::string isa;  // As --isa gave it.
 
   bool flaky() const { return failures < runs; }
 };
