@@ -6,6 +6,7 @@
 
 #include "engine/block_corpus.h"
 #include "engine/corpus_folder.h"
+#include "engine/dtype_sweep.h"
 #include "engine/features.h"
 #include "engine/mutator.h"
 #include "engine/redraws.h"
@@ -27,6 +28,11 @@ constexpr double kShareOfBlockCorpus = 0.75;
 // It takes 8 ms to start, and thousands of operators get short turns.
 constexpr absl::Duration kShortestTurnOfLibFuzzer = absl::Milliseconds(400);
 
+// One case in 150 is large, and those take a quarter of the time. An operator
+// gets to them within its first second.
+constexpr int64_t kElementsAtFirst = 2048;
+constexpr absl::Duration kTimePerElement = absl::Microseconds(10);
+
 struct Turn {
   absl::Duration length;
   absl::Duration end_of_run;
@@ -46,7 +52,8 @@ class Session {
         deadline_(turn.end_of_run),
         mutator_(worker.unit(), turn.seed),
         random_(Mix(turn.seed)),
-        redraws_(worker.unit()) {}
+        redraws_(worker.unit()),
+        sweep_(worker.unit()) {}
 
   // From now on the inputs that reach new blocks go to `folder`. Those that it
   // holds are run once in each run, which clears their breakpoints.
@@ -65,7 +72,8 @@ class Session {
 
   void Test(std::string_view bytes) {
     // Between cases, so that libFuzzer has saved what the last one added.
-    if (Now() > deadline_ && !redraws_.active()) worker_.Leave();
+    if (Now() > deadline_ && !redraws_.active() && !sweep_.pending())
+      worker_.Leave();
     // With no folder, libFuzzer starts from bytes that name no operator.
     if (corpus_ && !mutating_) return void(counters[0] = 1);
     const std::optional<Sample> sample = Begin(bytes);
@@ -80,11 +88,11 @@ class Session {
       if (!verdict.failure) worker_.Check(sample->c, /*thorough=*/true);
       // The supervisor tries once more, and reports the error.
       if (!corpus_->Add(bytes).ok()) worker_.Leave();
+      if (turn_.guided) sweep_.Start(*sample);
     }
     const int64_t blocks = slot_.blocks;
     const int64_t gained = blocks - std::exchange(slot_.blocks_kept, blocks);
-    if (turn_.guided && mutating_)
-      slot_.gains.Add(gained, job_.spent + (Now() - start_));
+    if (turn_.guided && mutating_) slot_.gains.Add(gained, Spent());
   }
 
   size_t Mutate(std::string_view base, std::string_view donor,
@@ -94,6 +102,10 @@ class Session {
       deadline_ = std::min(deadline_, Now() + turn_.length);
     if (std::optional<Sample> redrawn = redraws_.Next(random_))
       return mutator_.Encode(*std::move(redrawn), out);
+    if (std::optional<Sample> twin = sweep_.Next(random_))
+      return mutator_.Encode(*std::move(twin), out);
+    if (corpus_)
+      mutator_.ShunCasesAbove(kElementsAtFirst + Spent() / kTimePerElement);
     if (!turn_.guided) return mutator_.Mutate("", "", out);
     if (corpus_ && random_.Chance(kShareOfBlockCorpus))
       base = corpus_->Pick(random_).value_or(base);
@@ -107,6 +119,8 @@ class Session {
   }
 
  private:
+  absl::Duration Spent() const { return job_.spent + (Now() - start_); }
+
   // Lets the supervisor know the input, in case it ends the worker.
   std::optional<Sample> Begin(std::string_view bytes) {
     std::optional<Sample> sample = mutator_.Take(bytes);
@@ -126,6 +140,7 @@ class Session {
   Mutator mutator_;
   Random random_;
   Redraws redraws_;
+  DTypeSweep sweep_;
   std::optional<BlockCorpus> corpus_;
 };
 

@@ -11,6 +11,7 @@ namespace {
 
 // Mutants stay near the corpus, so fresh cases keep the sampler's breadth.
 constexpr double kShareOfFreshCases = 0.6;
+constexpr int kDrawsForACheapCase = 3;
 
 }  // namespace
 
@@ -32,9 +33,11 @@ size_t Mutator::Mutate(std::string_view base, std::string_view donor,
     }
   }
   std::optional<Sample> sample;
-  while (!(sample = unit_.Draw(choices, random_.Bits())) ||
-         (!choices.empty() && IsCostly(sample->c))) {
-    choices.clear();
+  for (int drawn = 0; !sample; choices.clear()) {
+    sample = unit_.Draw(choices, random_.Bits());
+    if (sample && ++drawn < kDrawsForACheapCase &&
+        IsCostly(sample->c, !choices.empty()))
+      sample.reset();
   }
   return Encode(*std::move(sample), out);
 }
@@ -59,11 +62,12 @@ std::optional<Sample> Mutator::Take(std::string_view bytes) {
 }
 
 // Large cases are a far greater share of a corpus than of the sampler's draws.
-bool Mutator::IsCostly(const Case& c) {
+bool Mutator::IsCostly(const Case& c, bool is_mutant) {
   constexpr int64_t kCheap = 1024;
   int64_t numel = 0;
   for (const Tensor* tensor : c.tensors()) numel += tensor->numel();
-  return random_.Between(0, numel) > kCheap;
+  return numel > most_elements_ ||
+         (is_mutant && random_.Between(0, numel) > kCheap);
 }
 
 }  // namespace opsieve

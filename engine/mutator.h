@@ -32,12 +32,16 @@ class Mutator {
   // The case of an input, which is mostly the one that was just made.
   std::optional<Sample> Take(std::string_view bytes);
 
+  // Makes cases with more elements rare, unless the domain has no others.
+  void ShunCasesAbove(int64_t elements) { most_elements_ = elements; }
+
  private:
-  bool IsCostly(const Case& c);
+  bool IsCostly(const Case& c, bool is_mutant);
 
   const Unit& unit_;
   const std::string header_;
   Random random_;
+  int64_t most_elements_ = INT64_MAX;
   std::optional<Sample> sample_;
   std::string bytes_;
 };

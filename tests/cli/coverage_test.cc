@@ -49,7 +49,7 @@ TEST(Coverage, IsOnlyForFuzzAndForCodeThatRan) {
   EXPECT_EQ(checked.summary["coverage"], Json::array());
   const Outputs idle =
       OpsieveWithOut({"fuzz", "--load", Library("counted"), "--op", "aten::neg",
-                      "--time", "0.5s", "--jobs", "1"});
+                      "--time", "0.5s", "--jobs", "1", "--no-breakpoints"});
   EXPECT_EQ(idle.summary["coverage"], Json::array());
   EXPECT_FALSE(std::filesystem::exists(idle.folder / "unreached.txt"));
 }

@@ -1,0 +1,156 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "engine/breakpoints/trapped_library.h"
+#include "tests/support/run.h"
+
+namespace opsieve::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+class Breakpoints : public testing::Test {
+  void SetUp() override {
+    if (!kHasBreakpoints) GTEST_SKIP() << "they need x86-64 Linux";
+  }
+};
+
+Outputs Fuzz(const std::string& op, const Words& more,
+             const std::string& library = Library("labyrinth")) {
+  return OpsieveWithOut(Words{"fuzz", "--load", library, "--op",
+                              "labyrinth::" + op, "--seed", "1", "--jobs",
+                              "1"} +
+                        more);
+}
+
+// The time is only a limit.
+Words UntilFound() { return {"--time", "120s", "--stop-after", "1"}; }
+
+std::string Unreached(const Outputs& run) {
+  return ReadFile(run.folder / "unreached.txt").value_or("");
+}
+
+// "labyrinth.cc:12", for the line that ends in the comment.
+std::string Place(const std::string& comment) {
+  const std::string text =
+      ReadFile(SourceFolder() / "tests/plugins/labyrinth.cc").value();
+  const std::string before = text.substr(0, text.find("// " + comment + "\n"));
+  return absl::StrCat("labyrinth.cc:", std::ranges::count(before, '\n') + 1);
+}
+
+int64_t Reached(const Outputs& run) {
+  return run.summary["coverage"].at(0)["reached"];
+}
+
+TEST_F(Breakpoints, LeadThroughAMaze) {
+  const Outputs guided = Fuzz("maze", UntilFound());
+  EXPECT_EQ(guided.Kinds(), Words{"agreement values"}) << guided.out;
+  for (const char* flag : {"--unguided", "--no-breakpoints"}) {
+    const Outputs blind = Fuzz("maze", {"--time", "1s", flag});
+    EXPECT_EQ(blind.status, 0) << blind.out << blind.err;
+  }
+}
+
+TEST_F(Breakpoints, LeadThroughAStrippedLibraryWithTwoWorkers) {
+  const std::string stripped = NewFolder() / "libstripped.so";
+  ASSERT_EQ(test::Run({"strip", "-o", stripped, Library("labyrinth")}).status,
+            0);
+  const Outputs run =
+      Fuzz("maze", UntilFound() + Words{"--jobs", "2"}, stripped);
+  EXPECT_EQ(run.Kinds(), Words{"agreement values"}) << run.out << run.err;
+}
+
+TEST_F(Breakpoints, AreReportedByLine) {
+  const Outputs run = Fuzz("plain", {"--time", "1s"});
+  EXPECT_THAT(run.out, ContainsRegex("Coverage on cpu: .* of liblabyrinth.so"));
+  EXPECT_THAT(Unreached(run), AllOf(HasSubstr(Place("never") + ":"),
+                                    Not(HasSubstr(Place("reached") + ":")),
+                                    Not(HasSubstr("libtorch"))));
+}
+
+TEST_F(Breakpoints, LeaveACrashAndItsStackAsTheyAre) {
+  const Outputs run = Fuzz("crash", UntilFound());
+  ASSERT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
+  EXPECT_THAT(run.ReportOf(run.New()[0]),
+              AllOf(HasSubstr("Segmentation fault in opsieve::test::Fault"),
+                    HasSubstr(Place("fatal")), Not(HasSubstr("flaky"))));
+  EXPECT_THAT(Unreached(run), Not(HasSubstr(Place("fatal") + ":")));
+  // The worker died of the only input that showed those blocks.
+  const Outputs replayed = OpsieveWithOut(
+      {"replay", "--load", Library("labyrinth"), run.folder / "corpus"});
+  EXPECT_EQ(replayed.Kinds(), Words{"crash signal"}) << replayed.err;
+}
+
+// Only a worker that runs with breakpoints can repeat a known crash, and it
+// must describe it as triage did without them.
+TEST_F(Breakpoints, LeaveAKernelsOwnTrapACrash) {
+  for (const auto& [op, function] :
+       {std::pair("own_trap", "OwnTrap"), std::pair("sent_trap", "Raise")}) {
+    const Outputs run = Fuzz(op, UntilFound());
+    ASSERT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
+    EXPECT_THAT(run.out, ContainsRegex(absl::StrCat("trap in .*", function)));
+    const Outputs again =
+        Fuzz(op, {"--time", "1s", "--known", run.folder / "findings"});
+    EXPECT_THAT(again.out, HasSubstr("No new findings, 1 known"));
+  }
+}
+
+TEST_F(Breakpoints, DoNotDisturbThreadsOrDataAmongCode) {
+  for (const char* op : {"threads", "inlaid"}) {
+    const Outputs run = Fuzz(op, {"--time", "0.5s", "--jobs", "2"});
+    EXPECT_EQ(run.status, 0) << run.out << run.err;
+    EXPECT_GT(Reached(run), 0);
+  }
+}
+
+TEST_F(Breakpoints, AreGivenUpWhereAKernelBlocksSignals) {
+  const Outputs run = Fuzz("deaf", {"--time", "1s"});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, HasSubstr("No more breakpoints for labyrinth::deaf"));
+}
+
+TEST_F(Breakpoints, InLibTorchAreCountedByOperatorAndOverTime) {
+  const Words command = {"fuzz", "--backend", "cpu", "--op",   "tril", "--op",
+                         "flip", "--time",    "1s",  "--jobs", "2"};
+  const Outputs run = OpsieveWithOut(command);
+  ASSERT_EQ(run.status, 0) << run.out << run.err;
+  const Json& coverage = run.summary["coverage"].at(0);
+  EXPECT_LT(coverage["functions_entered"], coverage["functions"]);
+  EXPECT_EQ(coverage["over_time"].back()[1], Reached(run));
+  int64_t sum = 0;
+  for (const Json& op : coverage["ops"]) sum += op["blocks"].get<int64_t>();
+  EXPECT_EQ(sum, Reached(run));
+  EXPECT_THAT(run.out,
+              AllOf(ContainsRegex("first reached by: .*aten::tril [0-9]"),
+                    HasSubstr("over time: ")));
+  EXPECT_THAT(Unreached(run), ContainsRegex("never reached, in at::native::"));
+  EXPECT_THAT(
+      OpsieveWithOut(command + Words{"--no-breakpoints"}).summary["coverage"],
+      IsEmpty());
+}
+
+TEST_F(Breakpoints, AreClearedByTheCorpusOfAnEarlierRun) {
+  const Outputs first = Fuzz("maze", UntilFound());
+  const Path out = NewFolder();
+  std::filesystem::copy(first.folder / "corpus", out / "corpus",
+                        std::filesystem::copy_options::recursive);
+  const Ran again = Opsieve({"fuzz", "--load", Library("labyrinth"), "--op",
+                             "labyrinth::maze", "--unguided", "--time", "10s",
+                             "--stop-after", "1", "--out", out});
+  EXPECT_EQ(again.status, 1) << again.out << again.err;
+}
+
+TEST(Fuzz, HearsOutACallThatOutlastsItsTime) {
+  const Outputs run = Fuzz("hang", {"--time", "90ms", "--timeout", "0.5s"});
+  // On a busy machine no call may start in that time, which is an error too.
+  if (run.summary["cases"] == 0) GTEST_SKIP() << run.err;
+  EXPECT_EQ(run.Kinds(), Words{"crash hang"}) << run.out << run.err;
+}
+
+}  // namespace
+}  // namespace opsieve::test
