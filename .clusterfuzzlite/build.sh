@@ -13,10 +13,11 @@ cmake=$toolchain/bin/cmake
 "$cmake" --install build/run-release --prefix "$WORK/opsieve" >/dev/null
 
 # Only $OUT gets to where the targets run, so it takes all but the C library.
-# MKL, the Vulkan driver and the validation layer are opened at run time.
+# MKL, the Vulkan driver and the validation layer are opened at run time, and
+# ldd does not show libgomp, which is a second name of libomp.
 mkdir -p "$OUT"/{lib,share/opsieve,share/vulkan/icd.d}
 roots=("$WORK/opsieve/lib/libopsieve.so" "$toolchain"/lib/lib{vulkan_lvp,VkLayer_khronos_validation}.so
-  "$toolchain"/lib/libmkl_{def,mc3,avx*,vml_*}.so.*)
+  "$toolchain/lib/libgomp.so.1" "$toolchain"/lib/libmkl_{def,mc3,avx*,vml_*}.so.*)
 {
   printf '%s\n' "${roots[@]}"
   ldd "${roots[@]}" | sed -nE 's|.* => (/.*) \(0x.*|\1|p'

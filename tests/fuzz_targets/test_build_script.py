@@ -53,12 +53,14 @@ def test_each_target_passes_the_build_check(out: Path, tmp_path: Path) -> None:
     programs = [f for f in out.iterdir() if f.is_file() and os.access(f, os.X_OK)]
     names = {file.name for file in (BUILD / "fuzz_targets").glob("*_fuzzer")}
     assert {program.name for program in programs} == names != set()
+    broken = {}
     for program in programs:
         ran = run(program, "--", "-seed=1337", "-runs=4", *LIMITS, cwd=tmp_path, env={})
-        assert "Done 4 runs" in ran.stdout, ran.stdout
-        assert count(ran, "cases") > 0
+        if "Done 4 runs" not in ran.stdout or count(ran, "cases") == 0:
+            broken[program.name] = ran.stdout
         assert "max_len" in Path(f"{program}.options").read_text()
         assert zipfile.ZipFile(f"{program}_seed_corpus.zip").namelist()
+    assert list(broken) == [], "\n".join(broken.values())
 
 
 @pytest.mark.parametrize("name", ["cpu_matmul", "vulkan_softmax", "cuda_host_softmax"])
