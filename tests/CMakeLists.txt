@@ -22,6 +22,7 @@ foreach(source IN LISTS plugin_sources)
   list(APPEND op_libraries ${name})
 endforeach()
 
+target_compile_options(labyrinth PRIVATE -g1)
 target_compile_options(llm PRIVATE -O1)
 target_compile_options(rounding PRIVATE -O1)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
