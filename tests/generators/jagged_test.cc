@@ -147,10 +147,12 @@ TEST(Jagged, EveryFormOfProductIsReached) {
   reached("self.rank = 3", "other.rank = 3", "jagged.ragged_dim = 1");
   reached("self.rank = 3", "other.rank = 2", "jagged.ragged_dim = 1");
   reached("self.rank = 4", "other.rank = 2", "jagged.ragged_dim = 1");
-  for (const char* op : {"aten::matmul", "aten::bmm"}) {
+  for (const auto& [op, right] :
+       {std::pair("aten::matmul", "other.jagged = true"),
+        std::pair("aten::bmm", "mat2.jagged = true")}) {
     for (const char* left : {"self.jagged = false", "self.jagged = true"}) {
-      ExpectReached(op, {left, "other.jagged = true", "self.rank = 3",
-                         "jagged.ragged_dim = 2", "expect = result"});
+      ExpectReached(op, {left, right, "self.rank = 3", "jagged.ragged_dim = 2",
+                         "expect = result"});
     }
   }
   ExpectReached("aten::matmul",

@@ -44,11 +44,12 @@ def strided_nested(values: torch.Tensor, form: Form) -> Any:
     return nested.transpose(1, dim + 1) if dim else nested
 
 
-def with_ragged_size(sizes: list[int], self: Any) -> list[Any]:
+def with_ragged_size(sizes: list[int], self: Any, dim: int) -> list[Any]:
     if self.layout == torch.jagged:
-        return [self.shape[self._ragged_idx] if n == RAGGED_SIZE else n for n in sizes]
-    if RAGGED_SIZE in sizes and -1 in sizes:
-        raise NotImplementedError("the strided layout infers no size: -1 keeps one")
+        return [self.shape[dim] if n == RAGGED_SIZE else n for n in sizes]
+    # Here -1 keeps the size that its dim has, and nothing else can be said.
+    if RAGGED_SIZE in sizes and (-1 in sizes or sizes.index(RAGGED_SIZE) != dim):
+        raise NotImplementedError("the strided layout infers and moves no size")
     return [-1 if n == RAGGED_SIZE else n for n in sizes]
 
 
@@ -70,7 +71,8 @@ def nest(args: dict[str, Any], forms: dict[str, Form], layout: str) -> dict[str,
 
     nested = {name: convert(name, value) for name, value in args.items()}
     for name in nested.keys() & {"size", "shape"}:
-        nested[name] = with_ragged_size(nested[name], nested["self"])
+        dim = forms["self"]["ragged_dim"]
+        nested[name] = with_ragged_size(nested[name], nested["self"], dim)
     return nested
 
 
