@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "absl/base/no_destructor.h"
-#include "absl/strings/escaping.h"
 #include "engine/report.h"
 #include "engine/source_code.h"
 #include "generators/jagged/operators.h"
@@ -248,8 +247,8 @@ std::map<std::string, std::string> JaggedRepros(const Entry& entry,
   const std::string body = ReproWriter(entry, files).Body(options);
   const bool has_data = !files.empty();
   files["repro.py"] = absl::StrCat(
-      "# ", absl::CHexEscape(Headline(entry)),
-      ".\n# Needs only PyTorch, and fails while the bug is there. The call is "
+      "# ", CommentText(Headline(entry)),
+      "\n# Needs only PyTorch, and fails while the bug is there. The call is "
       "at the end.\n\n",
       Runner(), has_data ? "\n\nimport os\n" : "", kHelpers,
       has_data ? kLoad : "", "\n\n", body);
