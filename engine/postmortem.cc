@@ -25,8 +25,13 @@ namespace {
 
 CrashRecord* crash_record = nullptr;
 
+// Of a tool that was preloaded, and sets breakpoints of its own.
+void (*earlier_trap_handler)(int, siginfo_t*, void*) = nullptr;
+
 void OnSignal(int signal, siginfo_t* info, void* context) {
   if (signal == SIGTRAP && TrappedLibrary::Resume(*info, context)) return;
+  if (signal == SIGTRAP && earlier_trap_handler != nullptr)
+    return earlier_trap_handler(signal, info, context);
   CrashRecord& record = *crash_record;
   // When several threads fault, the first one reports.
   if (int none = 0; !record.signal.compare_exchange_strong(none, signal)) {
@@ -138,6 +143,9 @@ void RecordCrashesIn(CrashRecord& record) {
   const stack_t alternate = {.ss_sp = stack.data(), .ss_size = stack.size()};
   sigaltstack(&alternate, nullptr);
   struct sigaction action = {};
+  sigaction(SIGTRAP, nullptr, &action);
+  if ((action.sa_flags & SA_SIGINFO) != 0 && action.sa_sigaction != OnSignal)
+    earlier_trap_handler = action.sa_sigaction;
   action.sa_sigaction = OnSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigfillset(&action.sa_mask);
