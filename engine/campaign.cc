@@ -300,6 +300,7 @@ absl::Status Campaign::Conclude(RunningTriage& triage) {
                             options_.timeout);
     return absl::OkStatus();
   }
+  triage.diagnosis->isa = options_.isa;
   Entry& entry = ledger_.Add(*job.unit, *std::move(triage.diagnosis));
   entry.found_at = std::min(entry.found_at, incident.found_at);
   if (!entry.known()) OPSIEVE_RETURN_IF_ERROR(listener_.OnFinding(entry));
