@@ -88,8 +88,8 @@ std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
       if (!wide) wide = trial.RunTested(call, options);
       return ResultOf(*wide, i, twin->sizes);
     };
-    const std::vector<Miss> misses =
-        FindGrossMisses(trial, gradient, *twin, rerun);
+    const std::vector<Miss> misses = FindGrossMisses(
+        trial, gradient, *twin, /*is_stable=*/!HasNoClass(trial), rerun);
     if (!misses.empty()) return WrongGradient(trial, c, i, gradient, misses[0]);
   }
   return std::nullopt;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/random.h"
 #include "core/transforms.h"
@@ -37,6 +36,35 @@ double LargestOf(const Dense& values) {
 double Distance(const Dense& a, const Dense& b, int64_t i) {
   const double distance = Size(a.Inexact(i) - b.Inexact(i));
   return std::isnan(distance) ? INFINITY : distance;
+}
+
+double Distance(const Dense& a, const Dense& b) {
+  double largest = 0;
+  for (int64_t i = 0, count = a.numel(); i < count; ++i)
+    largest = std::max(largest, Distance(a, b, i));
+  return largest;
+}
+
+std::vector<Miss> MissesOf(const Dense& got, const Dense& truth,
+                           double allowed) {
+  std::vector<Miss> misses;
+  for (const int64_t i : Differences(got, truth)) {
+    // Large integers differ by less than a double shows.
+    if (allowed == 0 || Distance(got, truth, i) > allowed)
+      misses.push_back({i, truth.At(i), allowed});
+  }
+  return misses;
+}
+
+// Whether each has a 0 where the other has not.
+bool ZerosDiffer(const Dense& a, const Dense& b) {
+  bool in_a = false;
+  bool in_b = false;
+  for (const int64_t i : Differences(a, b)) {
+    in_a |= Size(a.Inexact(i)) == 0;
+    in_b |= Size(b.Inexact(i)) == 0;
+  }
+  return in_a && in_b;
 }
 
 // The largest of the inexact inputs. Null unless all are finite and moderate.
@@ -110,9 +138,10 @@ bool IsStatedLimit(Trial& trial) {
   // This one comes from a view inside a kernel, which forgot to copy.
   static constexpr LazyRE2 kOversight = {"view size is not compatible"};
   const std::string& message = trial.tested().message;
-  return HasNoClass(trial) && RE2::PartialMatch(message, *kLimit) &&
-         (!trial.subject().reference->viewed.empty() ||
-          !RE2::PartialMatch(message, *kOversight));
+  if (!HasNoClass(trial)) return false;
+  if (RE2::PartialMatch(message, *kOversight))
+    return !trial.subject().reference->viewed.empty();
+  return trial.subject().is_sibling() || RE2::PartialMatch(message, *kLimit);
 }
 
 std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
@@ -124,21 +153,20 @@ std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
   return Dense(outcome.results[output]);
 }
 
-std::vector<Miss> FindGrossMisses(
-    Trial& trial, const Dense& got, const Dense& plain,
-    absl::FunctionRef<std::optional<Dense>(const Case*)> rerun) {
+std::vector<Miss> FindGrossMisses(Trial& trial, const Dense& got,
+                                  const Dense& plain, bool is_stable,
+                                  Rerun rerun) {
   const Case& c = trial.c();
   const double roundoff = CoarsestRoundoff(c, got.dtype);
-  std::vector<int64_t> suspects = Differences(got, plain);
-  const bool differs = !suspects.empty();
+  const bool differs = !Differences(got, plain).empty();
   const auto undecided = [&] {
     trial.inconclusive |= differs;
     return std::vector<Miss>();
   };
   // Halves may round between steps, so only float32 is held to float64 itself.
-  bool held_to_truth = IsInexact(got.dtype) &&
-                       roundoff == Info(DType::kFloat32).roundoff &&
-                       !HasIntegerData(c);
+  const bool held_to_truth = is_stable && IsInexact(got.dtype) &&
+                             roundoff == Info(DType::kFloat32).roundoff &&
+                             !HasIntegerData(c);
   if (!differs && !held_to_truth) return {};
   const std::optional<double> scale = TameScale(c);
   if (!scale) return undecided();
@@ -146,52 +174,37 @@ std::vector<Miss> FindGrossMisses(
   const std::optional<Dense> wide =
       roundoff == 0 ? std::nullopt : rerun(nullptr);
   const Dense& truth = wide ? *wide : plain;
-  held_to_truth &= wide.has_value();
   if (std::isinf(LargestOf(truth) + LargestOf(plain))) return undecided();
 
-  // Half of the digits of the largest value in sight.
   const Precision& precision = trial.subject().precision;
   const double step = kMargin * roundoff + precision.relative;
-  double allowed =
-      IsInexact(got.dtype)
-          ? std::max(std::sqrt(step), differs ? 0 : kShareLostToFormula) *
-                    std::max({LargestOf(truth), *scale, differs ? 0.0 : 1.0}) +
-                Info(got.dtype).tiny + precision.absolute
-          : 0;
-  const auto allow_as_far_as = [&](const Dense& other) {
-    for (int64_t i = 0, count = got.numel(); i < count; ++i)
-      allowed = std::max(allowed, kMargin * Distance(other, truth, i));
-  };
-  const auto is_explained = [&] {
-    std::erase_if(suspects, [&](int64_t i) {
-      // Large integers differ by less than a double shows.
-      return (allowed > 0 && Distance(got, truth, i) <= allowed) ||
-             got.At(i) == truth.At(i);
-    });
-    return suspects.empty();
-  };
-  if (held_to_truth) {
-    suspects.resize(got.numel());
-    std::iota(suspects.begin(), suspects.end(), 0);
-  } else {
-    allow_as_far_as(plain);
+  const double largest = std::max(LargestOf(truth), *scale);
+  double allowed = kMargin * Distance(plain, truth);
+  if (held_to_truth)
+    allowed = std::min(allowed, kShareLostToFormula * std::max(largest, 1.0));
+  if (IsInexact(got.dtype)) {
+    // Half of the digits of the largest value in sight.
+    allowed +=
+        std::sqrt(step) * largest + Info(got.dtype).tiny + precision.absolute;
   }
-  if (is_explained()) return {};
+  if (MissesOf(got, truth, allowed).empty()) return {};
   if (MayBreakTiesOtherwise(c, got.dtype)) return undecided();
 
   const Case exact = wide ? Widened(Plain(c)) : Plain(c);
+  double moved_by = 0;
   for (int draw = 0; draw < kPerturbations && roundoff > 0; ++draw) {
     const Case moved = Perturbed(exact, draw, step, *scale);
     const std::optional<Dense> other = rerun(&moved);
     // At the edge of what it takes, or where its sizes depend on the values.
     if (!other && draw % 2 == 0) return undecided();
-    if (other) allow_as_far_as(*other);
-    if (is_explained()) return undecided();
+    if (other) moved_by = std::max(moved_by, Distance(*other, truth));
+    if (kMargin * moved_by >= Distance(got, truth) && moved_by > 0)
+      return undecided();
   }
-  std::vector<Miss> misses;
-  misses.reserve(suspects.size());
-  for (const int64_t i : suspects) misses.push_back({i, truth.At(i), allowed});
-  return misses;
+  // A value may fall in the next bin, at an edge that moves with the inputs.
+  if (!differs && (moved_by == 0 || ZerosDiffer(got, truth)))
+    return undecided();
+  return MissesOf(got, truth, std::max(allowed, kMargin * moved_by));
 }
 
 }  // namespace opsieve

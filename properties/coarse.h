@@ -15,19 +15,22 @@ namespace opsieve {
 // As an operator that is known only from samples.
 bool HasNoClass(const Trial& trial);
 
-// Whether such an operator refuses the case for a layout or a dtype that it
-// says it does not take. Samples do not show which of those it owes.
+// Whether such an operator cleanly refuses a layout, a dtype or an out= tensor.
+// Samples do not show which of those it owes.
 bool IsStatedLimit(Trial& trial);
 
 // Result `output`, if the outcome has one of these sizes.
 std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
                               const Dims& sizes);
 
-// `plain` is what the reference gives at the case's own dtypes. `rerun` gives
-// the same for another plain case, or for null, the trial's own in float64.
-std::vector<Miss> FindGrossMisses(
-    Trial& trial, const Dense& got, const Dense& plain,
-    absl::FunctionRef<std::optional<Dense>(const Case*)> rerun);
+// The result for another plain case, or for null, the trial's own in float64.
+using Rerun = absl::FunctionRef<std::optional<Dense>(const Case*)>;
+
+// `plain` is what the reference gives at the case's own dtypes. Unless its
+// formula `is_stable`, that may be any distance from the truth.
+std::vector<Miss> FindGrossMisses(Trial& trial, const Dense& got,
+                                  const Dense& plain, bool is_stable,
+                                  Rerun rerun);
 
 }  // namespace opsieve
 

@@ -350,16 +350,18 @@ std::vector<Miss> FindUnequal(Trial& trial, size_t output, const Dense& got) {
 }
 
 std::vector<Miss> FindGross(Trial& trial, size_t output, const Dense& got) {
-  const std::optional<Dense> plain = ResultOf(trial.native(), output, got.sizes);
+  const std::optional<Dense> plain =
+      ResultOf(trial.native(), output, got.sizes);
   if (!plain || plain->dtype != got.dtype) {
     trial.inconclusive = true;
     return {};
   }
-  return FindGrossMisses(trial, got, *plain, [&](const Case* moved) {
-    if (moved == nullptr) return ResultOf(trial.wide(), output, got.sizes);
-    return ResultOf(trial.RunReference(trial.ReferenceCall(*moved), true),
-                    output, got.sizes);
-  });
+  return FindGrossMisses(
+      trial, got, *plain, /*is_stable=*/true, [&](const Case* moved) {
+        if (moved == nullptr) return ResultOf(trial.wide(), output, got.sizes);
+        return ResultOf(trial.RunReference(trial.ReferenceCall(*moved), true),
+                        output, got.sizes);
+      });
 }
 
 // Drops the misses about which a `finite_only` back end promises nothing.
@@ -385,7 +387,9 @@ bool IsExact(const Trial& trial, DType result) {
 
 std::vector<Miss> FindMisses(Trial& trial, size_t output, const Dense& got) {
   if (got.numel() == 0) return {};
-  std::vector<Miss> misses = HasNoClass(trial) ? FindGross(trial, output, got) : IsExact(trial, got.dtype) ? FindUnequal(trial, output, got)
+  std::vector<Miss> misses = HasNoClass(trial) ? FindGross(trial, output, got)
+                             : IsExact(trial, got.dtype)
+                                 ? FindUnequal(trial, output, got)
                                  : Oracle(trial, output, got).Judge();
   if (!misses.empty() && trial.subject().precision.finite_only)
     ExcuseNonFinite(trial, misses);

@@ -154,7 +154,11 @@ std::vector<Slicing> SlicingsOf(const Patterns& patterns, const Case& c) {
       const auto* tensor = c.Find<Tensor>(argument.first);
       if (tensor == nullptr || argument.second >= tensor->rank()) return true;
       const int64_t size = tensor->sizes[argument.second];
-      return size < 2 || std::exchange(count, size).value_or(size) != size;
+      // With no dim given, an operator may pick one by its size.
+      const bool may_be_picked = c.Find<None>("dim") != nullptr &&
+                                 std::ranges::count(tensor->sizes, size) > 1;
+      return size < 2 || may_be_picked ||
+             std::exchange(count, size).value_or(size) != size;
     });
   });
   return slicings;
