@@ -131,6 +131,20 @@ void AddRunOptions(CLI::App& app, Request& request) {
                "The kernel may treat subnormals as zero");
 }
 
+void AddRayOptions(CLI::App& app, RayOptions& ray) {
+  CLI::Option* address =
+      app.add_option("--ray", ray.address, "Run shards on this Ray cluster")
+          ->type_name("ADDRESS");
+  app.add_option("--ray-shards", ray.shards,
+                 "How many; as many as fit if unset")
+      ->check(CLI::Range(1, 1 << 16).description(""))
+      ->needs(address);
+  app.add_option("--ray-gpus", ray.gpus,
+                 "GPUs for each shard; what the back end needs if unset")
+      ->check(CLI::Range(0.0, 1.0))
+      ->needs(address);
+}
+
 void AddSeed(CLI::App& app, Request& request) {
   app.add_option("--seed", request.seed, "Where the random cases start")
       ->check(CLI::NonNegativeNumber.description(""));
@@ -235,6 +249,7 @@ int Main(int argc, char** argv) {
       command("fuzz", "Run a coverage-guided campaign", Fuzz, true);
   AddDuration(fuzz, "--time", request.time, "How long to look for new cases");
   AddSeed(fuzz, request);
+  AddRayOptions(fuzz, request.ray);
   fuzz.add_flag("!--unguided", request.campaign.guided,
                 "Count blocks, but do not steer by them");
   fuzz.add_flag("!--no-breakpoints", request.campaign.breakpoints,
@@ -254,6 +269,8 @@ int Main(int argc, char** argv) {
           true)
       .add_option("PATH", request.paths, "A case file or a fuzzer input")
       ->required();
+  command("prune", "Keep only the inputs that add to a corpus's coverage",
+          Prune, true);
   AddCases(command("gen", "Print cases as JSON Lines", PrintCases, false),
            request);
   command("list", "Show operators, with their dtypes and properties",
@@ -285,9 +302,13 @@ int Main(int argc, char** argv) {
   }
   if (chosen == nullptr)
     return Complain(
-        "give a command: fuzz, check, replay, minimize, gen, list, report or "
+        "give a command: fuzz, check, replay, minimize, prune, gen, list, "
+        "report or "
         "accept (see "
         "--help)");
+  request.ray.words.assign(argv + 1, argv + argc);
+  // This machine's cores say nothing of a cluster's.
+  if (fuzz.count("--jobs") > 0) request.ray.jobs = request.campaign.jobs;
   const absl::StatusOr<int> findings = chosen(request);
   if (!findings.ok()) return Complain(findings.status().message());
   return *findings > 0 ? 1 : 0;

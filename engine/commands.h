@@ -13,12 +13,23 @@
 
 namespace opsieve {
 
+inline constexpr char kDefaultOut[] = "opsieve-out";
 inline constexpr char kDefaultReport[] = "opsieve-report";
 inline constexpr char kDefaultBaseline[] = "opsieve-known.json";
+
+struct RayOptions {
+  std::string address;             // Empty for a run on this machine.
+  std::vector<std::string> words;  // The command's, for the shards.
+  int shards = 0;                  // 0 for as many as fit.
+  // For each shard.
+  int jobs = 1;
+  std::optional<double> gpus;
+};
 
 struct Request {
   Selection selection;
   CampaignOptions campaign;
+  RayOptions ray;
   std::vector<std::string> paths;
   std::optional<std::string> out;
   std::vector<std::string> known;
@@ -40,6 +51,9 @@ absl::StatusOr<int> Replay(const Request& request);
 absl::StatusOr<int> Minimize(const Request& request);
 // `report`, which runs no kernel.
 absl::StatusOr<int> MergeRuns(const Request& request);
+
+// Removes the inputs that add nothing to a corpus. Returns 0.
+absl::StatusOr<int> Prune(const Request& request);
 
 // Learns from OpInfo's samples, or from the selection's. Returns 0.
 absl::StatusOr<int> ImportSamples(const Request& request);

@@ -115,7 +115,9 @@ Path CorpusFolder() {
 
 std::string FileNameOf(std::string_view name) {
   std::string file(name);
-  RE2::GlobalReplace(&file, R"([^\w-]+)", ".");
+  // By bytes, since a name need not be UTF-8.
+  static constexpr LazyRE2 kOthers = {R"([^\w-]+)", RE2::Latin1};
+  RE2::GlobalReplace(&file, *kOthers, ".");
   return file;
 }
 

@@ -11,20 +11,23 @@
 #include "core/case_text.h"
 #include "engine/commands.h"
 #include "engine/console.h"
+#include "engine/folder_keeper.h"
 #include "engine/isa.h"
+#include "engine/ray_campaign.h"
 #include "engine/report.h"
+#include "engine/reports/document.h"
 #include "engine/reports/formats.h"
 #include "engine/reports/run_record.h"
+#include "engine/resume.h"
 #include "engine/run_coverage.h"
 #include "engine/saved_run.h"
 #include "engine/stale.h"
 #include "engine/stored_cases.h"
 #include "engine/summary.h"
+#include "engine/totals.h"
 
 namespace opsieve {
 namespace {
-
-constexpr std::string_view kDefaultOut = "opsieve-out";
 
 std::vector<std::string> AbsolutePaths(const std::vector<std::string>& paths) {
   std::vector<std::string> absolute;
@@ -72,6 +75,13 @@ std::vector<std::string> ReplayCommand(const Request& request) {
   return words;
 }
 
+OutFolder OutFolderAt(const Path& path, const Request& request) {
+  return {path,
+          ReplayCommand(request),
+          {AbsolutePaths(request.selection.libraries), request.campaign.timeout,
+           request.campaign.backend.device}};
+}
+
 // Starts each back end once, so that a missing device is an error up front.
 absl::StatusOr<std::string> Introduction(const std::vector<Unit>& units,
                                          const Request& request) {
@@ -112,6 +122,19 @@ absl::Status SaveUnreached(const CoverageReport& coverage, const Path& folder,
   return WriteFile(unreached, coverage.unreached);
 }
 
+absl::Status SaveAlone(const Json& summary, const OutFolder& out) {
+  OPSIEVE_ASSIGN_OR_RETURN(const FileLock lock, out.Lock());
+  OPSIEVE_RETURN_IF_ERROR(SaveSummary(summary, out.path()));
+  return SaveReports(summary, out.path());
+}
+
+absl::Status SaveTotals(const Json& own, Totals& totals, Console& console) {
+  OPSIEVE_ASSIGN_OR_RETURN(const Json all, totals.Leave(own));
+  if (all["runs"].size() > 1)
+    console.Print("In this folder: " + TotalsOf(all) + "\n");
+  return absl::OkStatus();
+}
+
 // A known-findings file may have been copied without the cases beside it.
 std::string ForgetMissingExamples(Ledger& ledger) {
   std::vector<Path> missing;
@@ -135,6 +158,7 @@ struct Plan {
   bool bundled_known = true;
   bool shrink = true;
   bool counts_blocks = false;
+  bool resumes = false;
   std::string remark;
 };
 
@@ -152,10 +176,7 @@ absl::StatusOr<int> Execute(
                            Introduction(plan.units, request));
   std::optional<OutFolder> out;
   if (plan.out) {
-    out.emplace(*plan.out, ReplayCommand(request),
-                ReproOptions{AbsolutePaths(request.selection.libraries),
-                             request.campaign.timeout,
-                             request.campaign.backend.device});
+    out = OutFolderAt(*plan.out, request);
     OPSIEVE_RETURN_IF_ERROR(out->Create());
   }
   Console console(ledger, out ? &*out : nullptr);
@@ -164,6 +185,21 @@ absl::StatusOr<int> Execute(
     console.Print(absl::StrCat("  skipped: ", line, "\n"));
   console.Print(plan.remark);
   console.Print(ForgetMissingExamples(ledger));
+  Resumed resumed;
+  std::optional<Totals> totals;
+  if (plan.resumes) {
+    OPSIEVE_ASSIGN_OR_RETURN(
+        resumed, Resume(*out, plan.units, request.campaign,
+                        request.selection.properties.empty(), ledger));
+    console.Print(resumed.ToText());
+    OPSIEVE_ASSIGN_OR_RETURN(Totals joined,
+                             Totals::Join(*out, resumed.dropped));
+    totals.emplace(std::move(joined));
+  } else if (out) {
+    RemoveSummary(*out);
+  }
+  std::optional<FolderKeeper> keeper;
+  if (out) keeper.emplace(*out, ledger, console);
 
   const absl::Duration start = Now();
   const RunRecord record(request.selection);
@@ -175,8 +211,20 @@ absl::StatusOr<int> Execute(
   if (plan.counts_blocks) options.coverage = &coverage.emplace();
   if (coverage && options.breakpoints)
     coverage->breakpoints = {plan.units, request.selection};
-  Campaign campaign(plan.units, *workload, options, ledger, console);
+  Campaign campaign(plan.units, *workload, options, ledger,
+                    keeper ? static_cast<Listener&>(*keeper) : console);
+  if (totals) {
+    resumed.HandTo(campaign.jobs());
+    keeper->Watch(campaign.jobs(), [&] {
+      Json json = Summary{campaign.jobs(), ledger, Now() - start}.ToJson();
+      json["coverage"] = Json::array();
+      Json run = record.SoFar(json, console.timeline());
+      json["runs"].push_back(std::move(run));
+      return totals->Checkpoint(json);
+    });
+  }
   absl::Status status = campaign.Run();
+  if (keeper) status.Update(keeper->Finish());
   Summary summary = {campaign.jobs(),        ledger,        Now() - start,
                      campaign.interrupted(), plan.left_out, plan.skipped};
   if (status.ok() && !campaign.interrupted() && !workload->ListsFailures()) {
@@ -200,16 +248,16 @@ absl::StatusOr<int> Execute(
   Json run = record.Finished(json, console.timeline(), status);
   json["runs"].push_back(std::move(run));
   if (out) {
-    status.Update(SaveSummary(json, out->path()));
+    const absl::Status saved =
+        totals ? SaveTotals(json, *totals, console) : SaveAlone(json, *out);
+    status.Update(saved);
     status.Update(SaveUnreached(blocks, out->path(), console));
     if (ledger.CountNew() > 0)
       console.Print(absl::StrCat("Cases and repros are in ",
-                                 (out->path() / "findings").string(), "\n"));
-    const absl::Status saved = SaveReports(json, out->path());
+                                 out->findings().string(), "\n"));
     if (saved.ok())
       console.Print(absl::StrCat("The report is ",
                                  (out->path() / kPageFile).string(), "\n"));
-    status.Update(saved);
   }
   OPSIEVE_RETURN_IF_ERROR(status);
   return ledger.CountNew();
@@ -243,8 +291,15 @@ absl::StatusOr<int> RunStored(const Request& request, Plan plan) {
 
 absl::StatusOr<int> Fuzz(const Request& request) {
   const uint64_t seed = request.seed.value_or(std::random_device()());
+  const bool on_ray = !request.ray.address.empty();
+  if (on_ray) OPSIEVE_RETURN_IF_ERROR(LoadRay());
   OPSIEVE_ASSIGN_OR_RETURN(Plan plan, PlanGenerated(request, seed));
-  plan.counts_blocks = true;
+  if (on_ray) {
+    const OutFolder out = OutFolderAt(*plan.out, request);
+    OPSIEVE_RETURN_IF_ERROR(out.Create());
+    return FuzzOnRay(request, seed, plan.units, out);
+  }
+  plan.counts_blocks = plan.resumes = true;
   return Execute(request, plan, [&](const OutFolder* out) {
     return FuzzWorkload(request.time, seed, out->corpus(), plan.units.size(),
                         request.campaign.jobs, request.campaign.guided);

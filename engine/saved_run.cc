@@ -125,6 +125,11 @@ absl::StatusOr<Json> ReadSummary(const Path& folder) {
   return MergeSummaries({&summary, 1});
 }
 
+void CheckWholeSummary(const JsonNode& summary) {
+  CheckSummary(summary);
+  CheckRuns(summary["runs"]);
+}
+
 absl::Status SaveSummary(const Json& summary, const Path& folder) {
   OPSIEVE_RETURN_IF_ERROR(
       WriteFile(folder / kRunsFile, Compact(summary["runs"]) + "\n"));

@@ -19,6 +19,9 @@ inline constexpr char kSummaryFile[] = "summary.json";
 // Takes the folder of any version of opsieve.
 absl::StatusOr<Json> ReadSummary(const Path& folder);
 
+// For a reader of a summary with its "runs", as `MergeSummaries` gives it.
+void CheckWholeSummary(const JsonNode& summary);
+
 // Writes summary.json and runs.json.
 absl::Status SaveSummary(const Json& summary, const Path& folder);
 

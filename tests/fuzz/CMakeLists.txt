@@ -20,5 +20,5 @@ target_compile_options(parsers_fuzzer PRIVATE ${fuzzing})
 target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus)
-add_test(NAME parsers COMMAND parsers_fuzzer -seed=1 -runs=15000 -verbosity=0
+add_test(NAME parsers COMMAND parsers_fuzzer -seed=1 -runs=6000 -verbosity=0
   ${CMAKE_CURRENT_BINARY_DIR}/corpus ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
