@@ -75,8 +75,10 @@ std::string CaseFileName(size_t i) {
 
 std::string Headline(const Entry& entry) {
   const Failure& failure = entry.failure();
-  return absl::StrCat(entry.first_op, " on ", entry.finding().backend, ": ",
-                      Name(failure.property), ": ", failure.message);
+  return absl::StrReplaceAll(
+      absl::StrCat(entry.first_op, " on ", entry.finding().backend, ": ",
+                   Name(failure.property), ": ", failure.message),
+      {{"\n", " "}});
 }
 
 std::string Report(const Entry& entry, std::span<const std::string> replay) {

@@ -174,10 +174,21 @@ nlohmann::json Data(const Entry& entry, const ReproOptions& options,
   return data;
 }
 
+// A diagnosis has been through JSON, which spoils a name that is not UTF-8.
+Entry WithTrueName(Entry entry) {
+  const std::string& op = entry.unit->subject.op;
+  Failure& failure = entry.shown[0].diagnosis->failure;
+  for (std::optional<Run>* run : {&failure.run, &failure.baseline}) {
+    if (*run && Compact((*run)->call.op) == Compact(op)) (*run)->call.op = op;
+  }
+  return entry;
+}
+
 }  // namespace
 
-std::map<std::string, std::string> Repros(const Entry& entry,
+std::map<std::string, std::string> Repros(const Entry& found,
                                           const ReproOptions& options) {
+  const Entry entry = WithTrueName(found);
   const Failure& failure = entry.diagnosis().failure;
   std::map<std::string, std::string> files;
   if (failure.run && FirstJagged(failure.run->call) != nullptr)

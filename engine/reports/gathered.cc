@@ -60,15 +60,21 @@ bool HasCondition(const Entry& entry) {
   return entry.diagnosis().explanation || !entry.finding().when[0].empty();
 }
 
-bool IsOneBug(const Sighting& kept, const Sighting& other) {
-  const Entry& a = kept.bug.entry;
-  const Entry& b = other.bug.entry;
-  if (a.diagnosis().explanation && b.diagnosis().explanation)
-    return IsSameBug(a, b);
-  // With no explanation, one symptom in one operator is too little to go by. An
-  // id stands for the traits that a bug needs.
-  return Covers(a, b.shown[0]) || (HasCondition(b) && Covers(b, a.shown[0])) ||
-         (kept.id == other.id && IsSameBug(a, b));
+std::set<std::string> TraitsNeededBy(const Entry& entry) {
+  std::set<std::string> traits;
+  for (const Clause& clause : entry.finding().when[0])
+    traits.insert(clause.trait);
+  return traits;
+}
+
+bool IsOneBug(const Entry& kept, const Entry& other) {
+  if (kept.diagnosis().explanation && other.diagnosis().explanation)
+    return IsSameBug(kept, other);
+  // With no explanation, one symptom in one operator is too little to go by.
+  return Covers(kept, other.shown[0]) ||
+         (HasCondition(other) && Covers(other, kept.shown[0])) ||
+         (TraitsNeededBy(kept) == TraitsNeededBy(other) &&
+          IsSameBug(kept, other));
 }
 
 void Join(Sighting& other, Sighting& kept) {
@@ -93,7 +99,8 @@ std::vector<Sighting*> Group(std::vector<Sighting>& sightings) {
     Sighting* same = nullptr;
     for (Sighting* old : kept) {
       if ((same == nullptr || old->id == next->id) &&
-          !old->runs.contains(next->run) && IsOneBug(*old, *next))
+          !old->runs.contains(next->run) &&
+          IsOneBug(old->bug.entry, next->bug.entry))
         same = old;
     }
     same ? Join(*next, *same) : kept.push_back(next);
