@@ -91,3 +91,4 @@ if(TARGET fuzz_targets)
 endif()
 
 add_subdirectory(gpu)
+add_subdirectory(reports)
