@@ -17,7 +17,7 @@ from torch.utils import _pytree as pytree
 
 # How ONNX Runtime says that it, or the ONNX operator, lacks a dtype.
 _LACKS_TYPE = re.compile(
-    "NOT_IMPLEMENTED|Type Error: Type .* is invalid|unsupported type"
+    "NOT_IMPLEMENTED|Type Error: Type .* is invalid|unsupported type|MLDataType for"
 )
 
 # The last call's program, which serves again for other values.
