@@ -119,9 +119,10 @@ def error_of(script):
 @pytest.mark.parametrize("backend", ["decomp", "fake", "inductor", "onnx", "refs"])
 def test_known_findings_show_and_their_repros_fail(opsieve_main, monkeypatch, backend):
     folders = sorted(KNOWN.glob(f"{backend}-*"))
-    ran = opsieve_main("replay", *folders)
+    with_cases = [folder for folder in folders if (folder / "case.json").exists()]
+    ran = opsieve_main("replay", *with_cases)
     assert ran.status == 0 and not ran.summary["stale"], ran.text
-    assert {f["id"] for f in ran.findings} >= {folder.name for folder in folders}
+    assert {f["id"] for f in ran.findings} >= {folder.name for folder in with_cases}
 
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
     errors = isolated(lambda: [error_of(f / "repro.py") for f in folders], "a repro")

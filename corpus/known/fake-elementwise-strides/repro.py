@@ -1,5 +1,5 @@
-# The strides are those that a reference of several steps ends with, casts included.
-# Unless the operands are alike, the CPU's single loop may choose others.
+# The strides are those that a reference of several steps ends with. Unless the operands
+# are alike, the CPU's single loop may choose others.
 
 import torch
 from torch._subclasses import FakeTensorMode
@@ -31,16 +31,10 @@ def check(op, *args, **kwargs):
 
 
 check(aten.xlogy.Tensor, torch.zeros(2, 2), torch.zeros(4).as_strided([2, 2], [1, 2]))
+check(aten.copysign.Tensor, torch.zeros(4).as_strided([2, 2], [1, 2]), torch.zeros(2))
 check(
     aten.logaddexp.default, torch.zeros(()), torch.zeros(4).as_strided([2, 2], [1, 2])
 )
 check(
-    aten.special_xlogy.default,
-    torch.zeros(2, 2),
-    torch.zeros(4).as_strided([2, 2], [1, 2]),
-)
-check(
-    aten.special_xlog1py.default,
-    torch.zeros(2, 2),
-    torch.zeros(4).as_strided([2, 2], [1, 2]),
+    aten.logaddexp2.default, torch.zeros(()), torch.zeros(4).as_strided([2, 2], [1, 2])
 )

@@ -50,3 +50,14 @@ check(
     0.1,
     1e-05,
 )
+check(
+    aten._native_batch_norm_legit.default,
+    torch.zeros(2, 1, dtype=torch.float16),
+    None,
+    None,
+    torch.zeros(1),
+    torch.zeros(1),
+    True,
+    0.1,
+    1e-05,
+)

@@ -42,13 +42,23 @@ check(
     1e-05,
 )
 check(
-    aten._native_batch_norm_legit_functional.default,
+    aten._native_batch_norm_legit.default,
     torch.zeros(4).as_strided([2, 2], [1, 2]),
     None,
     None,
     torch.zeros(2),
     torch.zeros(2),
     False,
+    0.1,
+    1e-05,
+)
+check(
+    aten._native_batch_norm_legit_no_training.default,
+    torch.zeros(4).as_strided([2, 2], [1, 2]),
+    None,
+    None,
+    torch.zeros(2),
+    torch.zeros(2),
     0.1,
     1e-05,
 )

@@ -25,3 +25,8 @@ check(
     torch.zeros((), dtype=torch.int64),
     torch.zeros((), dtype=torch.bool),
 )
+check(
+    aten.__lshift__.Tensor,
+    torch.zeros((), dtype=torch.int64),
+    torch.zeros((), dtype=torch.bool),
+)

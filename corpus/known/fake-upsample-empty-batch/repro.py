@@ -22,4 +22,5 @@ def check(op, *args, **kwargs):
 
 
 check(aten.upsample_nearest1d.default, torch.zeros(0, 1, 1), [1])
+check(aten.upsample_nearest1d.vec, torch.zeros(0, 1, 1), [1], None)
 check(aten._upsample_nearest_exact1d.default, torch.zeros(0, 1, 1), [1])

@@ -26,4 +26,5 @@ def check(op, *args, **kwargs):
     torch.testing.assert_close(got, expected, equal_nan=True)
 
 
+check(aten.any.dim, torch.zeros(0), 0)
 check(aten.any.default, torch.zeros(0))

@@ -28,5 +28,5 @@ def check(op, *args, **kwargs):
 
 
 check(aten.all.dims, torch.zeros(()), [0])
+check(aten.flip.default, torch.zeros(()), [0])
 check(aten.linalg_vector_norm.default, torch.zeros(()), -inf, [0])
-check(aten.scatter.value, torch.zeros(()), 0, torch.zeros((), dtype=torch.int64), 1)

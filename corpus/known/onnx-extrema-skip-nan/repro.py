@@ -29,5 +29,5 @@ def check(op, *args, **kwargs):
 
 
 check(aten.min.dim, torch.tensor([0.0, nan]), 0)
-check(aten.argmax.default, torch.tensor([0.0, nan]))
-check(aten.max_pool2d.default, torch.tensor([0.0, nan]).view(1, 2, 1), [2, 1], [1, 1])
+check(aten.max.default, torch.tensor([0.0, nan]))
+check(aten.min.default, torch.tensor([0.0, nan]))

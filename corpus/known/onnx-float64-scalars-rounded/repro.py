@@ -1,4 +1,4 @@
-# Scalars pass through float32 on their way to a float64 result.
+# Scalars and constants pass through float32 on their way to a float64 result.
 
 import torch
 from torch.utils import _pytree as pytree

@@ -1,4 +1,5 @@
-# log(1 + x) is computed as written, which loses most digits of a small result.
+# log(1 + x) and log(sigmoid(x)) are computed as written, which loses most digits of a
+# small result.
 
 import torch
 from torch.utils import _pytree as pytree
@@ -26,4 +27,5 @@ def check(op, *args, **kwargs):
     torch.testing.assert_close(got, expected, equal_nan=True, rtol=2e-6, atol=0)
 
 
+check(aten.log_sigmoid.default, torch.tensor(10.0))
 check(aten.log1p.default, torch.tensor(0.006000000052154064))

@@ -1,4 +1,4 @@
-# Its last reshape calls prims.collapse_view on strides that allow no view.
+# Flattening calls prims.collapse_view on strides that allow no view.
 
 import torch
 from torch._decomp import decomposition_table
@@ -18,3 +18,4 @@ def check(op, *args, **kwargs):
 
 
 check(aten.repeat.default, torch.zeros(2, 1, 1, 1), [2, 1, 1, 2])
+check(aten.roll.default, torch.zeros(4).as_strided([2, 1, 2], [1, 2, 2]), [1])

@@ -1,0 +1,42 @@
+# For a 4-D input that looks channels-last, the result is contiguous, where the CPU's is
+# channels-last.
+
+import torch
+from torch._subclasses import FakeTensorMode
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    with FakeTensorMode() as mode:
+        args, kwargs = pytree.tree_map_only(
+            torch.Tensor, mode.from_tensor, (args, kwargs)
+        )
+        return op(*args, **kwargs)
+
+
+def geometry(result):
+    return [
+        (x.dtype, x.shape, [step for step, n in zip(x.stride(), x.shape) if n > 1])
+        for x in pytree.tree_leaves(result)
+        if x is not None
+    ]
+
+
+def check(op, *args, **kwargs):
+    expected = geometry(op(*args, **kwargs))
+    got = geometry(run(op, *args, **kwargs))
+    assert got == expected, (got, expected)
+
+
+check(
+    aten.reflection_pad3d.default,
+    torch.zeros(4).as_strided([1, 2, 1, 2], [4, 1, 4, 2]),
+    [0, 0, 0, 0, 0, 0],
+)
+check(
+    aten.replication_pad3d.default,
+    torch.zeros(4).as_strided([1, 2, 2, 1], [4, 1, 2, 2]),
+    [0, 0, 0, 0, 0, 0],
+)

@@ -1,0 +1,33 @@
+# The result has the input's strides with their gaps, where the CPU's is dense.
+
+import torch
+from torch._subclasses import FakeTensorMode
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    with FakeTensorMode() as mode:
+        args, kwargs = pytree.tree_map_only(
+            torch.Tensor, mode.from_tensor, (args, kwargs)
+        )
+        return op(*args, **kwargs)
+
+
+def geometry(result):
+    return [
+        (x.dtype, x.shape, [step for step, n in zip(x.stride(), x.shape) if n > 1])
+        for x in pytree.tree_leaves(result)
+        if x is not None
+    ]
+
+
+def check(op, *args, **kwargs):
+    expected = geometry(op(*args, **kwargs))
+    got = geometry(run(op, *args, **kwargs))
+    assert got == expected, (got, expected)
+
+
+check(aten.uniform.default, torch.zeros(3).as_strided([2], [2]))
+check(aten.native_dropout.default, torch.zeros(3).as_strided([2], [2]), 0.5, None)

@@ -1,0 +1,36 @@
+# The statistics of a float64 input are float32.
+
+import torch
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    expected = pytree.tree_leaves(op(*args, **kwargs))
+    got = pytree.tree_leaves(run(op, *args, **kwargs))
+    torch.testing.assert_close(got, expected, equal_nan=True)
+
+
+check(
+    aten.native_layer_norm.default,
+    torch.zeros(1, dtype=torch.float64),
+    [1],
+    None,
+    None,
+    1e-05,
+)

@@ -1,0 +1,31 @@
+# A shifted uint8 is cast to int8.
+
+import torch
+from torch.utils import _pytree as pytree
+
+aten = torch.ops.aten
+
+
+def run(op, *args, **kwargs):
+    leaves, structure = pytree.tree_flatten((args, kwargs))
+    tensors = tuple(x for x in leaves if torch.is_tensor(x))
+
+    class Model(torch.nn.Module):
+        def forward(self, *inputs):
+            given = iter(inputs)
+            flat = [next(given) if torch.is_tensor(x) else x for x in leaves]
+            args, kwargs = pytree.tree_unflatten(flat, structure)
+            return op(*args, **kwargs)
+
+    return torch.onnx.export(Model().eval(), tensors, verbose=False)(*tensors)
+
+
+def check(op, *args, **kwargs):
+    expected = pytree.tree_leaves(op(*args, **kwargs))
+    got = pytree.tree_leaves(run(op, *args, **kwargs))
+    torch.testing.assert_close(got, expected, equal_nan=True)
+
+
+check(aten.__lshift__.Scalar, torch.zeros((), dtype=torch.uint8), 1)
+check(aten.__rshift__.Scalar, torch.zeros((), dtype=torch.uint8), 1)
+check(aten.bitwise_left_shift.Tensor_Scalar, torch.zeros((), dtype=torch.uint8), 1)
