@@ -193,8 +193,8 @@ absl::Status Drive(const Json& plan,
     Channel::Await({{&driver.channel()}}, absl::Seconds(1));
     const bool ended = driver.ExitStatus().has_value();
     if (const std::optional<Json> error = driver.channel().Receive()) {
-      return *error == "" ? absl::OkStatus()
-                          : UserError(error->get<std::string>());
+      const std::string text = *error;
+      return text.empty() ? absl::OkStatus() : UserError(text);
     }
     if (ended) return UserError("Ray's driver has died");
     OPSIEVE_RETURN_IF_ERROR(on_tick());

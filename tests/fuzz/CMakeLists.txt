@@ -15,6 +15,8 @@ target_link_libraries(parsers_fuzzer PRIVATE
   $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES> opsieve_vulkan_kernels ${CMAKE_DL_LIBS})
 # Most of the time to build it would go to reading these again and again.
 target_precompile_headers(parsers_fuzzer PRIVATE <core/json.h> <core/case.h> <re2/re2.h> <filesystem>)
+# clang-tidy cannot read another version's precompiled headers.
+set_target_properties(parsers_fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set(fuzzing -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(parsers_fuzzer PRIVATE ${fuzzing})
 target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
