@@ -1,6 +1,10 @@
 #include "engine/campaign.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <utility>
 
@@ -17,8 +21,20 @@ namespace {
 // Far longer than a tiny case takes. It doubles each time that it is too short.
 constexpr absl::Duration kFirstPatience = absl::Milliseconds(100);
 constexpr absl::Duration kTick = absl::Milliseconds(10);
+constexpr size_t kJobsWorthHugePages = 32;
 
 volatile std::sig_atomic_t stop_requested = 0;
+
+// LibTorch's tables fill some 80 MB of heap, which each fork and exit walks
+// page by page. Linux 6.1 can turn that into huge pages, and others refuse.
+void MakeForksCheap() {
+  constexpr int kCollapse = 25;  // MADV_COLLAPSE, which older headers lack.
+  constexpr uintptr_t kHugePage = 2 << 20;
+  char* end = static_cast<char*>(sbrk(0));
+  end -= reinterpret_cast<uintptr_t>(end) % kHugePage;
+  while (madvise(end - kHugePage, kHugePage, kCollapse) == 0 || errno == EAGAIN)
+    end -= kHugePage;
+}
 
 // Each time that a finding costs a worker, it is left alone for twice as long.
 void BackOffFrom(const Entry& entry, const Incident& incident, Job& job) {
@@ -97,6 +113,7 @@ Campaign::Campaign(const std::vector<Unit>& units, const Workload& workload,
 }
 
 absl::Status Campaign::Run() {
+  if (jobs_.size() >= kJobsWorthHugePages) MakeForksCheap();
   stop_requested = 0;
   const auto request_stop = [](int) { stop_requested = 1; };
   const absl::Cleanup restore = [on_int = std::signal(SIGINT, request_stop),

@@ -30,7 +30,7 @@ void (*earlier_trap_handler)(int, siginfo_t*, void*) = nullptr;
 
 void OnSignal(int signal, siginfo_t* info, void* context) {
   if (signal == SIGTRAP && TrappedLibrary::Resume(*info, context)) return;
-  if (signal == SIGTRAP && earlier_trap_handler != nullptr)
+  if (signal == SIGTRAP && info->si_code > 0 && earlier_trap_handler != nullptr)
     return earlier_trap_handler(signal, info, context);
   CrashRecord& record = *crash_record;
   // When several threads fault, the first one reports.
@@ -57,13 +57,14 @@ struct Frame {
 // keep 200 MB of its symbols, whose page tables each later fork must copy.
 bool ResolveBySymbol(const Dl_info& library, uintptr_t address, Frame& frame) {
   const absl::StatusOr<ElfFile> file = ElfFile::Open(library.dli_fname);
-  if (!file.ok() || file->Section(".debug_info") != nullptr ||
+  if (!file.ok() || file->Section(".symtab") == nullptr ||
+      file->Section(".debug_info") != nullptr ||
       file->Section(".gnu_debuglink") != nullptr)
     return false;
   const std::string symbol =
       file->SymbolAt(address - reinterpret_cast<uintptr_t>(library.dli_fbase));
   frame.function = cpptrace::prune_symbol(cpptrace::demangle(symbol));
-  return !symbol.empty();
+  return true;
 }
 
 void ResolveByLine(uintptr_t address, Frame& frame) {
@@ -108,10 +109,12 @@ std::span<void* const> Frames(const CrashRecord& record) {
 // abort() and memcpy() say nothing of whose fault it is.
 std::string TopFrame(const CrashRecord& record) {
   for (void* address : Frames(record)) {
-    const Frame& frame = Resolve(address);
-    if (frame.library.empty() ||
-        RE2::PartialMatch(frame.library, R"(^lib(c|m|stdc\+\+|gcc_s)\.so)"))
+    Dl_info library;
+    if (dladdr(address, &library) == 0 ||
+        RE2::PartialMatch(library.dli_fname,
+                          R"((^|/)lib(c|m|stdc\+\+|gcc_s)\.so)"))
       continue;
+    const Frame& frame = Resolve(address);
     return frame.function.empty() ? frame.library : frame.function;
   }
   return "unknown code";
