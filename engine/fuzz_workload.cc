@@ -72,8 +72,7 @@ class Session {
 
   void Test(std::string_view bytes) {
     // Between cases, so that libFuzzer has saved what the last one added.
-    if (Now() > deadline_ && !redraws_.active() && !sweep_.pending())
-      worker_.Leave();
+    if (IsOver()) worker_.Leave();
     // With no folder, libFuzzer starts from bytes that name no operator.
     if (corpus_ && !mutating_) return void(counters[0] = 1);
     const std::optional<Sample> sample = Begin(bytes);
@@ -119,6 +118,12 @@ class Session {
   }
 
  private:
+  // On a busy machine a short turn may be up before its first case.
+  bool IsOver() const {
+    return Now() > deadline_ && slot_.cursor > job_.cursor &&
+           !redraws_.active() && !sweep_.pending();
+  }
+
   absl::Duration Spent() const { return job_.spent + (Now() - start_); }
 
   // Lets the supervisor know the input, in case it ends the worker.
