@@ -156,7 +156,7 @@ bool IsSibling(const Schema& functional, const Schema& other, bool in_place) {
   const auto skip_options = [&] {
     while (!in_place && expected != functional.parameters.end() &&
            !other.Find(expected->name) && functional.Find("pin_memory") &&
-           expected->default_value) {
+           expected->default_value && expected->type != Type::kScalar) {
       ++expected;
     }
   };

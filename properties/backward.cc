@@ -65,8 +65,24 @@ bool HasOpenResult(const Trial& trial, const Dense& differentiable) {
   return false;
 }
 
-std::optional<Failure> CompareWithPlain(Trial& trial, const Case& c) {
-  const Outcome got = trial.RunTested(c, kPlainly);
+// Keeps the gradient of just one of the inputs that ask for one.
+void AskOnlyFor(int64_t which, Case& c) {
+  for (Tensor* tensor : c.tensors()) {
+    if (tensor->requires_grad) tensor->requires_grad = which-- == 0;
+  }
+}
+
+int64_t CountAsking(const Case& c) {
+  return std::ranges::count_if(c.tensors(), &Tensor::requires_grad);
+}
+
+std::optional<Failure> CompareWithPlain(Trial& trial, Case c) {
+  Outcome got = trial.RunTested(c, kPlainly);
+  // Weights and statistics may have no derivative.
+  if (got.kind == Outcome::Kind::kRefused && CountAsking(c) > 1) {
+    AskOnlyFor(0, c);
+    got = trial.RunTested(c, kPlainly);
+  }
   if (!got.returned() || HasOpenResult(trial, Dense(got.results.back())))
     return std::nullopt;
   const Outcome plain = trial.RunTested(Plain(c), kPlainly);
@@ -125,14 +141,14 @@ std::optional<Failure> CheckBackwardLayouts(Trial& trial) {
   for (const Tensor* tensor : trial.c().tensors()) numel += tensor->numel();
   for (const Array& result : trial.tested().results) numel += result.numel();
   Case c = Differentiable(trial.c(), *trial.subject().reference, random);
-  if (numel > kLargestCase ||
-      std::ranges::none_of(c.tensors(), &Tensor::requires_grad))
-    return std::nullopt;
+  if (numel > kLargestCase || CountAsking(c) == 0) return std::nullopt;
   // The gradient of a tensor whose elements overlap is not defined.
   if (std::ranges::any_of(c.tensors(), [](const Tensor* t) {
         return !t->shares.empty() || MayOverlap(*t);
       }))
     c = Differentiable(WithPlainLayouts(c), *trial.subject().reference, random);
+  // Kernels skip the work for gradients that nobody needs.
+  if (random.Chance(0.3)) AskOnlyFor(random.Between(0, CountAsking(c) - 1), c);
   // A custom operator's backward may trust what its forward saved.
   const bool may_relay = trial.subject().is_libtorch();
   const bool relays = may_relay && random.Chance(0.5);

@@ -32,8 +32,14 @@ struct Operands {
 // `batch` ends with the heads, and `group` query heads share each key head.
 Operands DrawOperands(Gen& g, const Dims& batch, int64_t group, int64_t depth,
                       int64_t min_length) {
-  const int64_t keys = g.Size("keys", min_length);
-  const int64_t queries = g.Size("queries", min_length);
+  // Fused kernels choose their tiles by the lengths, and loop over long ones.
+  const bool may_be_long = Product(batch) * group * depth <= 16;
+  const bool is_long = may_be_long && g.Flip("long sequence", 0.08);
+  const int64_t least =
+      is_long ? g.OneOf<int64_t>("least length", {192, 512, 768}) : min_length;
+  const bool long_keys = is_long && g.Flip("long keys", 0.25);
+  const int64_t keys = g.Size("keys", long_keys ? least : min_length);
+  const int64_t queries = g.Size("queries", long_keys ? min_length : least);
   const auto matrices = [&](int64_t heads, int64_t rows, int64_t columns) {
     Dims sizes = batch;
     if (!sizes.empty()) sizes.back() *= heads;
