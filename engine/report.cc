@@ -67,6 +67,15 @@ std::string Needs(const Entry& entry) {
   return text + AlsoLines(entry, 1);
 }
 
+// From the finding, since it may be that of an earlier run.
+std::vector<std::string> WithIsa(std::span<const std::string> replay,
+                                 const std::string& isa) {
+  std::vector<std::string> words(replay.begin(), replay.end());
+  if (!isa.empty() && words.size() > 1 && words[1] == "replay")
+    words.insert(words.begin() + 2, {"--isa", isa});
+  return words;
+}
+
 }  // namespace
 
 std::string CaseFileName(size_t i) {
@@ -111,8 +120,12 @@ std::string Report(const Entry& entry, std::span<const std::string> replay) {
         entry.unit->subject.signature ? "in its signature" : "with --domain",
         ".\n");
   }
-  if (!replay.empty())
-    absl::StrAppend(&text, kReplayLabel, ShellCommand(replay), "\n");
+  if (!diagnosis.isa.empty())
+    absl::StrAppend(&text, "Found with --isa ", diagnosis.isa, ".\n");
+  if (!replay.empty()) {
+    absl::StrAppend(&text, kReplayLabel,
+                    ShellCommand(WithIsa(replay, diagnosis.isa)), "\n");
+  }
   return Printable(std::move(text));
 }
 

@@ -6,6 +6,7 @@
 #include "backends/saved_tensors.h"
 #include "backends/stand_in.h"
 #include "core/jagged.h"
+#include "engine/isa.h"
 #include "engine/jagged_backends.h"
 #include "engine/report.h"
 #include "engine/source_code.h"
@@ -160,6 +161,7 @@ nlohmann::json Data(const Entry& entry, const ReproOptions& options,
                     : 1},
       // A wrong address gives a wrong result only if what lies there is known.
       {"guarded", !is_libtorch || failure.property == Property::kMemory}};
+  data["environment"] = IsaEnvironment(diagnosis.isa);
   for (const std::string& library : options.libraries) {
     if (!is_libtorch || on_device)
       data["libraries"].push_back(writer.String(library));
@@ -184,6 +186,14 @@ Entry WithTrueName(Entry entry) {
   return entry;
 }
 
+void SetIsaFirst(const std::string& isa, std::string& python) {
+  if (isa.empty()) return;
+  std::string lines = "import os\n\n";
+  for (const auto& [name, value] : IsaEnvironment(isa))
+    absl::StrAppend(&lines, "os.environ[\"", name, "\"] = \"", value, "\"\n");
+  python.insert(python.find("\nimport ") + 1, lines);
+}
+
 }  // namespace
 
 std::map<std::string, std::string> Repros(const Entry& found,
@@ -191,8 +201,12 @@ std::map<std::string, std::string> Repros(const Entry& found,
   const Entry entry = WithTrueName(found);
   const Failure& failure = entry.diagnosis().failure;
   std::map<std::string, std::string> files;
-  if (failure.run && FirstJagged(failure.run->call) != nullptr)
-    return JaggedRepros(entry, options);
+  if (failure.run && FirstJagged(failure.run->call) != nullptr) {
+    files = JaggedRepros(entry, options);
+    if (files.contains("repro.py"))
+      SetIsaFirst(entry.diagnosis().isa, files["repro.py"]);
+    return files;
+  }
   if (!failure.run || (failure.stage != Stage::kReference &&
                        !entry.unit->subject.backend->uses_dispatcher))
     return files;

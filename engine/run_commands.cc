@@ -61,7 +61,6 @@ std::vector<std::string> ReplayCommand(const Request& request) {
   const CampaignOptions& campaign = request.campaign;
   if (!campaign.backend.device.empty())
     add("--device", {campaign.backend.device});
-  if (!campaign.isa.empty()) add("--isa", {campaign.isa});
   if (campaign.timeout != CampaignOptions().timeout)
     add("--timeout", {absl::FormatDuration(campaign.timeout)});
   if (selection.precision.relative > 0)
@@ -228,7 +227,10 @@ absl::StatusOr<int> Execute(
   Summary summary = {campaign.jobs(),        ledger,        Now() - start,
                      campaign.interrupted(), plan.left_out, plan.skipped};
   if (status.ok() && !campaign.interrupted() && !workload->ListsFailures()) {
-    status = MarkStale(plan.units, request.selection, options.backend, ledger);
+    // A known bug may lie in the kernels of another instruction set.
+    if (options.isa.empty())
+      status =
+          MarkStale(plan.units, request.selection, options.backend, ledger);
     auto unchecked =
         FindUncheckedLayouts(plan.units, options.backend, plan.out);
     status.Update(unchecked.status());

@@ -152,5 +152,30 @@ TEST(Fuzz, HearsOutACallThatOutlastsItsTime) {
   EXPECT_EQ(run.Kinds(), Words{"crash hang"}) << run.out << run.err;
 }
 
+// The vectorised cosh overflows too soon, and the scalar one does not.
+TEST(Isa, ChoosesTheKernelsOfARunAndOfItsFindings) {
+  const Words replay = {
+      "replay", "--no-known",
+      SourceFolder() / "corpus/known/cosh-sinh-vectorised-overflow/case.json"};
+  const Outputs plain = OpsieveWithOut(replay + Words{"--isa", "default"});
+  EXPECT_EQ(plain.status, 0) << plain.out << plain.err;
+  EXPECT_THAT(plain.out, HasSubstr("DEFAULT)"));
+
+  const Ran tried = Opsieve(replay + Words{"--isa", "avx2"});
+  if (tried.status == 2) {
+    EXPECT_THAT(tried.err, HasSubstr("this CPU lacks"));
+    return;
+  }
+  const Outputs run = OpsieveWithOut(replay + Words{"--isa", "avx2"});
+  ASSERT_EQ(run.Kinds(), Words{"agreement values"}) << run.out << run.err;
+  EXPECT_THAT(run.ReportOf(run.New()[0]), HasSubstr("replay --isa avx2"));
+  const Path folder = run.FolderOf(run.New()[0]);
+  setenv("ATEN_CPU_CAPABILITY", "default", 1);
+  EXPECT_THAT(RunPythonRepro(folder).err, HasSubstr("AssertionError"));
+  unsetenv("ATEN_CPU_CAPABILITY");
+  EXPECT_THAT(ReadFile(folder / "repro.cc").value_or(""),
+              HasSubstr(R"(setenv("ATEN_CPU_CAPABILITY", "avx2", 1);)"));
+}
+
 }  // namespace
 }  // namespace opsieve::test
