@@ -28,9 +28,9 @@ class SharedArray : public std::span<T> {
     static uintptr_t place = uintptr_t{1} << 45;
     place = uintptr_t{1} << 45 | (place + (uintptr_t{1} << 32)) % (1ull << 44);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    void* start =
-        mmap(reinterpret_cast<void*>(place), bytes, PROT_READ | PROT_WRITE,
-             MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* hint = reinterpret_cast<void*>(place);
+    void* start = mmap(hint, bytes, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     ABSL_PCHECK(start != MAP_FAILED);
     return static_cast<T*>(start);
   }

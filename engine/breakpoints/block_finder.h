@@ -10,7 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 
-struct cs_insn;
+struct cs_insn;  // NOLINT(readability-identifier-naming): Capstone's.
 
 namespace opsieve {
 
