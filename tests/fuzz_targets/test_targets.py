@@ -69,8 +69,10 @@ def test_two_mismatches_of_one_operator_are_not_grouped(tmp_path: Path) -> None:
 def test_a_finding_once_known_stops_no_target(
     op: str, crash_type: str, symptom: str, tmp_path: Path
 ) -> None:
-    fuzz = [BUGGY, f"--op=buggy::{op}", "-seed=1", "-timeout=3", "-runs=3000"]
-    assert parse(run(*fuzz, cwd=tmp_path)).crash_type == crash_type
+    fuzz = [BUGGY, f"--op=buggy::{op}", "-seed=1", "-runs=3000"]
+    # libFuzzer deadlocks if its timeout comes while a crash is being symbolized.
+    limit = ["-timeout=3"] if crash_type == "Timeout" else []
+    assert parse(run(*fuzz, *limit, cwd=tmp_path)).crash_type == crash_type
     (file,) = tmp_path.iterdir()
     minimized = opsieve("minimize", file, *LOAD_BUGGY, "--out", "out", cwd=tmp_path)
     assert minimized.returncode == 1
@@ -78,7 +80,6 @@ def test_a_finding_once_known_stops_no_target(
 
     # One bug may show in several ways, which a short run gathers.
     opsieve("check", *LOAD_BUGGY, "--op", f"buggy::{op}", "--out", "all", cwd=tmp_path)
-    fuzz.remove("-timeout=3")
     again = run(*fuzz, "--known=all/findings", cwd=tmp_path)
     assert count(again, "known failures") > 0
     assert count(again, "valid and judged") > 500
@@ -89,7 +90,8 @@ def test_bundled_known_crashes_stop_no_target(tmp_path: Path) -> None:
     ran = run(*fuzz, cwd=tmp_path)
     assert count(ran, "known failures") > 0
     assert count(ran, "more passed over") > 0
-    assert run(*fuzz, "--no-known", "-timeout=3", cwd=tmp_path).returncode != 0
+    env = {"UBSAN_OPTIONS": "symbolize=0"}
+    assert run(*fuzz, "--no-known", "-timeout=3", cwd=tmp_path, env=env).returncode != 0
 
 
 def test_an_absurd_size_may_exhaust_the_memory(tmp_path: Path) -> None:
