@@ -1,16 +1,10 @@
 import json
 import pathlib
-import runpy
-import traceback
 
 import pytest
 
 # Each fork would import these again.
-from opsieve._errors import SetupError
-from opsieve._isolation import isolated
-
-KNOWN = pathlib.Path(__file__).parents[2] / "corpus" / "known"
-KNOWN_FOLDERS = sorted([*KNOWN.glob("jagged-*"), *KNOWN.glob("strided-nested-*")])
+from repros import fails
 
 # Three components, of lengths 2, 1 and 3.
 RAGGED = {
@@ -41,25 +35,6 @@ def write_case(op, args, **more):
     case = {"version": 1, "op": f"aten::{op}", "backend": "jagged", "args": args}
     pathlib.Path("case.json").write_text(json.dumps(case | more))
     return "case.json"
-
-
-def fails(*scripts):
-    """Whether the scripts crash, or raise an error that is no typo's."""
-
-    def run():
-        try:
-            for script in scripts:
-                runpy.run_path(str(script))
-        except (AssertionError, RuntimeError, ValueError, IndexError):
-            return True
-        except AttributeError as error:
-            return "/torch/" in str(traceback.extract_tb(error.__traceback__)[-1])
-        return False
-
-    try:
-        return isolated(run, "the repro")
-    except SetupError as error:
-        return "ended with status -" in str(error)
 
 
 @pytest.mark.parametrize("backend", ["jagged", "strided-nested"])
@@ -284,17 +259,3 @@ def test_a_finding_is_shrunk_and_its_condition_names_the_form(opsieve_main):
     assert "jagged.holes = true" in (ran.folder() / "report.txt").read_text()
     case = json.loads((ran.folder() / "case.json").read_text())
     assert case["args"]["self"]["sizes"] == [2]
-
-
-@pytest.mark.parametrize("folder", KNOWN_FOLDERS, ids=lambda folder: folder.name)
-def test_a_known_finding_shows_in_its_cases_and_its_repro(opsieve_main, folder):
-    ran = opsieve_main("replay", folder, "--no-known", "--known", folder)
-    assert ran.status == 0, ran.text
-    shows = fails(folder / "repro.py")
-    if not ran.findings and not shows:
-        pytest.skip("this PyTorch does not have the bug")
-    assert shows
-    # An entry whose case shows another one would be called stale.
-    entries = json.loads((folder / "known.json").read_text())["findings"]
-    with_case = {entry["id"] for entry in entries if "case" in entry}
-    assert {finding["id"] for finding in ran.findings} == with_case, ran.text

@@ -1,4 +1,4 @@
-// The bundled samples pass, and the bundled known findings are real.
+// The bundled samples pass, and LibTorch shows only the known findings.
 
 #include "gmock/gmock.h"
 #include "tests/support/run.h"
@@ -59,48 +59,23 @@ TEST(LibTorch, HasNoFindingButTheKnownOnes) {
   EXPECT_LT(20 * run.summary["inconclusive"].get<int>(), run.summary["cases"]);
   const Json listed =
       ParseJson(Opsieve({"list", "--json", "--backend", "cpu"}).out).value();
-  EXPECT_GE(
-      std::ranges::count_if(
-          listed, [](const Json& op) { return op["form"] == "functional"; }),
-      350);
+  int64_t meant_valid = 0;
+  int64_t accepted = 0;
+  for (size_t i = 0; i < listed.size(); ++i) {
+    const Json& op = run.summary["ops"][i];
+    ASSERT_EQ(op["op"], listed[i]["op"]);
+    if (listed[i]["generator"] != "sampled") continue;
+    meant_valid += op["meant_valid"].get<int64_t>();
+    accepted += op["accepted"].get<int64_t>();
+  }
+  EXPECT_GT(10 * accepted, 9 * meant_valid);
+  EXPECT_GE(std::ranges::count_if(listed,
+                                  [](const Json& op) {
+                                    return op["form"] == "functional" &&
+                                           op["generator"] == "written";
+                                  }),
+            350);
 }
-
-std::vector<std::string> KnownFindings() {
-  std::vector<std::string> ids;
-  for (const auto& folder :
-       std::filesystem::directory_iterator(CorpusFolder() / "known"))
-    ids.push_back(folder.path().filename());
-  // python/tests has these, in an interpreter that it starts only once.
-  std::erase_if(ids, [](const std::string& id) {
-    return testing::Value(
-        id,
-        testing::MatchesRegex(
-            "(decomp|fake|inductor|jagged|meta|onnx|refs|strided-nested)-.*"));
-  });
-  std::ranges::sort(ids);
-  return ids;
-}
-
-class Known : public testing::TestWithParam<std::string> {};
-
-TEST_P(Known, ItsCasesShowItAndItsReproFailsWithoutOpsieve) {
-  const Path folder = CorpusFolder() / "known" / GetParam();
-  const Outputs run =
-      OpsieveWithOut({"replay", folder, "--no-known", "--known", folder});
-  EXPECT_EQ(run.status, 0) << run.out << run.err;
-  const bool shows = !run.summary["findings"].empty();
-  const Ran python = RunPythonRepro(folder);
-  // Many are in the kernels for one instruction set, or are fixed in another
-  // version.
-  if (!shows && python.status == 0)
-    GTEST_SKIP() << "this LibTorch does not have the bug on this machine";
-  EXPECT_TRUE(shows) << run.out;
-  EXPECT_NE(python.status, 0);
-  EXPECT_THAT(python.err, testing::Not(testing::ContainsRegex(
-                              "(Name|Syntax|Attribute|ModuleNotFound)Error")));
-}
-
-INSTANTIATE_TEST_SUITE_P(Each, Known, testing::ValuesIn(KnownFindings()));
 
 }  // namespace
 }  // namespace opsieve::test
