@@ -202,14 +202,15 @@ absl::StatusOr<int> Execute(
 
   const absl::Duration start = Now();
   const RunRecord record(request.selection);
-  const std::unique_ptr<Workload> workload =
-      make_workload(out ? &*out : nullptr);
   CampaignOptions options = request.campaign;
   options.shrink = plan.shrink;
   std::optional<RunCoverage> coverage;
   if (plan.counts_blocks) options.coverage = &coverage.emplace();
   if (coverage && options.breakpoints)
     coverage->breakpoints = {plan.units, request.selection};
+  // Its time starts now, so that a short one is not spent on breakpoints.
+  const std::unique_ptr<Workload> workload =
+      make_workload(out ? &*out : nullptr);
   Campaign campaign(plan.units, *workload, options, ledger,
                     keeper ? static_cast<Listener&>(*keeper) : console);
   if (totals) {

@@ -81,6 +81,9 @@ std::optional<Failure> CheckVariants(Trial& trial) {
     }
     return Refused(trial, Property::kVariants, got);
   }
+  // A factory computes in the dtype of `out`, and may count its steps in it.
+  if (!fits && HasNoClass(trial) && trial.c().tensors().empty())
+    return std::nullopt;
   std::optional<Failure> failure =
       CompareMetadata(trial, Property::kVariants, got, expected, fits);
   for (size_t i = 0; !failure && i < got.results.size(); ++i) {
