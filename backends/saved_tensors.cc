@@ -52,9 +52,8 @@ autograd::Engine* engine = nullptr;
 
 void RelaySavedTensors(absl::FunctionRef<void()> forward) {
   static absl::NoDestructor<HookSource> source;
-  const absl::Cleanup restore = [real = &autograd::Engine::get_default_engine()] {
-    engine = real;
-  };
+  const absl::Cleanup restore =
+      [real = &autograd::Engine::get_default_engine()] { engine = real; };
   engine = source.get();
   autograd::set_default_engine_stub(
       []() -> autograd::Engine& { return *engine; });

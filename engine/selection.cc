@@ -40,7 +40,9 @@ absl::Status CheckGetsProperties(const Selection& selection, const Unit& unit) {
 class Selector {
  public:
   Selector(const Selection& selection, Loaded loaded)
-      : selection_(selection), loaded_(std::move(loaded)), result_({.skipped = loaded_.skipped}) {}
+      : selection_(selection),
+        loaded_(std::move(loaded)),
+        result_({.skipped = loaded_.skipped}) {}
 
   absl::Status Add(const std::string& glob, const std::string& like) {
     if (const UserSubject* subject = FindUserSubject(glob))

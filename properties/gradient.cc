@@ -173,7 +173,9 @@ std::optional<Failure> CheckGradient(Trial& trial) {
   });
   if (!(wide_already || trial.thorough()) || !IsTame(trial))
     return std::nullopt;
-  Random random = RandomFor(trial.c()); const Case c = Differentiable(Widened(trial.c()), *trial.subject().reference, random);
+  Random random = RandomFor(trial.c());
+  const Case c =
+      Differentiable(Widened(trial.c()), *trial.subject().reference, random);
   const auto tensors = c.tensors();
   if (std::ranges::none_of(tensors, &Tensor::requires_grad))
     return std::nullopt;

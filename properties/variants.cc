@@ -15,14 +15,17 @@ namespace {
 bool HoldersFit(Trial& trial) {
   const auto& results = trial.functional().results;
   // The in-place form of a view changes its tensor's sizes, so any will fit.
-  if (results.empty() || !trial.subject().reference->viewed.empty()) return true;
+  if (results.empty() || !trial.subject().reference->viewed.empty())
+    return true;
   const Case& c = trial.c();
   if (trial.subject().form() != Form::kInPlace)
     return c.out.dtype.value_or(results[0].dtype) == results[0].dtype;
   const auto* list = std::get_if<Tensors>(&c.args[0].value);
   const auto holders = c.tensors();
-  for (size_t i = 0; i < std::min(list ? list->size() : 1, results.size()); ++i) {
-    if (holders[i]->dtype != results[i].dtype || holders[i]->sizes != results[i].sizes)
+  for (size_t i = 0; i < std::min(list ? list->size() : 1, results.size());
+       ++i) {
+    if (holders[i]->dtype != results[i].dtype ||
+        holders[i]->sizes != results[i].sizes)
       return false;
   }
   return true;

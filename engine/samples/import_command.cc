@@ -32,7 +32,8 @@ absl::StatusOr<samples::Harvest> LearnFromOpInfo(absl::Duration patience) {
   OPSIEVE_RETURN_IF_ERROR(ImportModule(kRecorder).status());
   std::string folder =
       std::filesystem::temp_directory_path() / "opsieve-samples-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return UserError("cannot make ", folder);
+  if (mkdtemp(folder.data()) == nullptr)
+    return UserError("cannot make ", folder);
   const absl::Cleanup remove = [&] {
     std::error_code ignored;
     std::filesystem::remove_all(folder, ignored);

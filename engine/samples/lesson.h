@@ -38,8 +38,9 @@ struct Course {
   const Schema& schema;
   Semantics semantics;
   Pool pool;
-  // The operator is only the reference of the kernel that is to be tested, which
-  // may need more. So equal sizes stay equal, and nothing but sizes changes.
+  // The operator is only the reference of the kernel that is to be tested,
+  // which may need more. So equal sizes stay equal, and nothing but sizes
+  // changes.
   bool sizes_only = false;
 };
 

@@ -65,7 +65,8 @@ bool Holds(Lesson& lesson, size_t i, Contents contents) {
   lesson.pattern.operands[i].contents = contents;
   const Tensor& tensor = *lesson.pattern.sample.tensors()[i];
   if (contents == Contents::kDefinite &&
-      (lesson.course.sizes_only || tensor.rank() < 2 || tensor.sizes.back() != tensor.sizes.end()[-2]))
+      (lesson.course.sizes_only || tensor.rank() < 2 ||
+       tensor.sizes.back() != tensor.sizes.end()[-2]))
     return false;
   // Floats address nothing, so a crash on some is a bug.
   const Answer worst =

@@ -59,9 +59,10 @@ class Pruner {
     for (const Point& point : refused) Blame(point);
     // Indices that no size bounds may be past the smaller ones.
     if (blame_.empty()) return NarrowIndices();
-    const auto worst = std::ranges::max_element(blame_, {}, [](const auto& item) {
-      return std::pair(item.second.weight, -item.first.kind);
-    });
+    const auto worst =
+        std::ranges::max_element(blame_, {}, [](const auto& item) {
+          return std::pair(item.second.weight, -item.first.kind);
+        });
     GiveUp(worst->first, worst->second.nearest);
     return true;
   }
@@ -121,7 +122,8 @@ class Pruner {
       case Change::kOption: {
         std::vector<Value>& others = pattern_.options[i].others;
         others.erase(others.begin() + change.value - 1);
-        if (others.empty()) pattern_.options.erase(pattern_.options.begin() + i);
+        if (others.empty())
+          pattern_.options.erase(pattern_.options.begin() + i);
         break;
       }
       case Change::kOperandDType: {

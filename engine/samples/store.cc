@@ -88,11 +88,11 @@ absl::Status Save(const Syllabus& syllabus, const Path& folder) {
     OPSIEVE_RETURN_IF_ERROR(
         WriteFile(FileOf(folder, op), Lines(ToJson(learnt.patterns)) + "\n"));
   }
-  OPSIEVE_RETURN_IF_ERROR(WriteFile(
-      folder / kIndex,
-      absl::StrCat(R"({"version":)", kVersion, R"(,"libtorch":)",
-                   Compact(LibTorchVersion()), R"(,"operators":)",
-                   Lines(operators), "}\n")));
+  OPSIEVE_RETURN_IF_ERROR(
+      WriteFile(folder / kIndex,
+                absl::StrCat(R"({"version":)", kVersion, R"(,"libtorch":)",
+                             Compact(LibTorchVersion()), R"(,"operators":)",
+                             Lines(operators), "}\n")));
   std::error_code ignored;
   for (const Path& file : outdated) std::filesystem::remove(file, ignored);
   return absl::OkStatus();
@@ -100,32 +100,34 @@ absl::Status Save(const Syllabus& syllabus, const Path& folder) {
 
 absl::StatusOr<std::vector<std::string>> DefineSaved(const Path& folder) {
   std::vector<std::string> ops;
-  OPSIEVE_RETURN_IF_ERROR(ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
-    node.CheckVersion(kVersion);
-    node.AllowKeys({"version", "libtorch", "operators"});
-    const bool is_same = node["libtorch"].String() == LibTorchVersion();
-    const JsonNode operators = node["operators"];
-    for (const auto& item : operators.json().items()) {
-      const std::string& op = ops.emplace_back(item.key());
-      if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
-      const auto patterns = [op, is_same, file = FileOf(folder, op),
-                             read = std::make_shared<std::optional<Patterns>>()]()
-          -> const Patterns& {
-        if (!*read) *read = ReadFitting(file, op, is_same);
-        return **read;
-      };
-      NoteLoadError(
-          AddOperator(OperatorFrom(op, ReadNature(operators[op]), patterns)));
-    }
-  }));
+  OPSIEVE_RETURN_IF_ERROR(
+      ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
+        node.CheckVersion(kVersion);
+        node.AllowKeys({"version", "libtorch", "operators"});
+        const bool is_same = node["libtorch"].String() == LibTorchVersion();
+        const JsonNode operators = node["operators"];
+        for (const auto& item : operators.json().items()) {
+          const std::string& op = ops.emplace_back(item.key());
+          if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
+          const auto patterns =
+              [op, is_same, file = FileOf(folder, op),
+               read = std::make_shared<std::optional<Patterns>>()]()
+              -> const Patterns& {
+            if (!*read) *read = ReadFitting(file, op, is_same);
+            return **read;
+          };
+          NoteLoadError(AddOperator(
+              OperatorFrom(op, ReadNature(operators[op]), patterns)));
+        }
+      }));
   return ops;
 }
 
 absl::Status Define(const std::string& op, Learnt learnt) {
   return AddOperator(OperatorFrom(
       op, learnt.nature,
-      [patterns = std::make_shared<Patterns>(std::move(learnt.patterns))]()
-          -> const Patterns& { return *patterns; }));
+      [patterns = std::make_shared<Patterns>(std::move(
+           learnt.patterns))]() -> const Patterns& { return *patterns; }));
 }
 
 }  // namespace opsieve::samples

@@ -42,9 +42,9 @@ class Writer {
       if (const auto* tensor = std::get_if<Tensor>(&value)) {
         std::vector<std::string> sizes(tensor->rank());
         for (std::string& size : sizes) size = At(position++);
-        arguments.push_back(absl::StrCat(
-            name, ": [", absl::StrJoin(sizes, ", "), "]",
-            OptionsOf(*tensor, pattern_.operands[operand++])));
+        arguments.push_back(
+            absl::StrCat(name, ": [", absl::StrJoin(sizes, ", "), "]",
+                         OptionsOf(*tensor, pattern_.operands[operand++])));
       } else if (expressions_.contains(position++)) {
         arguments.push_back(absl::StrCat(name, ": int = ", At(position - 1)));
       }
@@ -59,9 +59,9 @@ class Writer {
       if (variable.low > 1)
         constraints.push_back(absl::StrCat(name, " >= ", variable.low));
       if (variable.cap) {
-        constraints.push_back(absl::StrCat(name, " <= ",
-                                           names_.at(variable.cap->variable),
-                                           Plus(variable.cap->plus)));
+        constraints.push_back(
+            absl::StrCat(name, " <= ", names_.at(variable.cap->variable),
+                         Plus(variable.cap->plus)));
       } else if (variable.high < kLongSize) {
         constraints.push_back(absl::StrCat(name, " <= ", variable.high));
       }
@@ -80,7 +80,8 @@ class Writer {
   std::string OptionsOf(const Tensor& tensor, const Operand& operand) const {
     const bool is_main =
         IsFloat(tensor.dtype) && tensor.dtype == MainDType(sample_);
-    const std::string dtype = is_main ? "" : absl::StrCat(" ", Name(tensor.dtype));
+    const std::string dtype =
+        is_main ? "" : absl::StrCat(" ", Name(tensor.dtype));
     if (operand.contents == Contents::kIndices) {
       std::vector<std::string> factors;
       factors.reserve(operand.bound.size());
@@ -89,9 +90,9 @@ class Writer {
       const std::string high =
           factors.empty() ? absl::StrCat(operand.high)
                           : absl::StrJoin(factors, "*") + Plus(operand.high);
-      return absl::StrCat(dtype, " in [", std::max<int64_t>(operand.low, 0),
-                          ", ", high, "]",
-                          operand.sorted && tensor.rank() == 1 ? " sorted" : "");
+      return absl::StrCat(
+          dtype, " in [", std::max<int64_t>(operand.low, 0), ", ", high, "]",
+          operand.sorted && tensor.rank() == 1 ? " sorted" : "");
     }
     std::optional<Range> range = RangeOf(operand.contents);
     if (operand.contents == Contents::kOwn && !tensor.values.empty() &&
@@ -106,7 +107,7 @@ class Writer {
   const Pattern& pattern_;
   Case sample_;
   const std::vector<Integer> integers_;
-  std::map<size_t, std::string> names_;    // By variable.
+  std::map<size_t, std::string> names_;     // By variable.
   std::map<int, std::string> expressions_;  // By position.
 };
 

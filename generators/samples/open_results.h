@@ -13,8 +13,9 @@ namespace opsieve {
 
 struct OpenResults {
   Compare CompareOf(size_t output) const {
-    return (outputs >> std::min<size_t>(output, 31) & 1) != 0 ? compare
-                                                             : Compare::kValues;
+    return (outputs >> std::min<size_t>(output, 31) & 1) != 0
+               ? compare
+               : Compare::kValues;
   }
 
   uint32_t outputs = 0;  // A bit for each.

@@ -27,8 +27,9 @@ std::vector<Number> DefiniteValues(const Tensor& tensor, uint32_t seed) {
   for (int64_t i = 0, count = tensor.numel(); i < count; ++i) {
     const int64_t row = i / n % n;
     const int64_t column = i % n;
-    const uint64_t bits = Mix(Mix(seed, i / (n * n)),
-                              Mix(std::min(row, column), std::max(row, column)));
+    const uint64_t bits =
+        Mix(Mix(seed, i / (n * n)),
+            Mix(std::min(row, column), std::max(row, column)));
     const double entry = static_cast<double>(InRange(bits, -8, 8)) / 8;
     values.push_back(
         Cast(row == column ? entry + static_cast<double>(n + 1) : entry,
@@ -150,8 +151,9 @@ std::optional<Case> Pattern::At(const Point& point) const {
     const Variable& variable = variables[i];
     int64_t value = point.variables[i];
     if (const auto& cap = variable.cap) {
-      value = std::min(value, std::max(point.variables[cap->variable] + cap->plus,
-                                       variable.low));
+      value = std::min(
+          value,
+          std::max(point.variables[cap->variable] + cap->plus, variable.low));
     }
     for (const Variable::Use& use : variable.uses)
       *integers[use.position].value = value * use.times + use.plus;
@@ -175,7 +177,8 @@ std::optional<Case> Pattern::At(const Point& point) const {
     if (!tensor) return std::nullopt;
     filled.push_back(*std::move(tensor));
   }
-  for (size_t i = 0; i < tensors.size(); ++i) *tensors[i] = std::move(filled[i]);
+  for (size_t i = 0; i < tensors.size(); ++i)
+    *tensors[i] = std::move(filled[i]);
   for (Argument& arg : c.args) {
     if (auto* dtype = std::get_if<DType>(&arg.value))
       *dtype = Following(*dtype, main, point.dtype);

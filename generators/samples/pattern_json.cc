@@ -46,8 +46,8 @@ int64_t Moderate(const JsonNode& node) {
   return node.Integer(-kLargest, kLargest);
 }
 
-Variable ReadVariable(const JsonNode& node, const std::vector<Integer>& integers,
-                      size_t variables) {
+Variable ReadVariable(const JsonNode& node,
+                      const std::vector<Integer>& integers, size_t variables) {
   const size_t positions = integers.size();
   node.AllowKeys({"size", "int", "at", "cap"});
   const bool is_size = node.Find("size").has_value();
@@ -148,7 +148,8 @@ Pattern ReadPattern(const JsonNode& node) {
   if (operands.size() != tensors.size())
     node.Fail("expected an operand for each tensor");
   for (size_t i = 0; i < tensors.size(); ++i)
-    pattern.operands.push_back(ReadOperand(operands[i], *tensors[i], integers.size()));
+    pattern.operands.push_back(
+        ReadOperand(operands[i], *tensors[i], integers.size()));
   for (const JsonNode& item : node.List("options")) {
     const std::vector<JsonNode> parts = item.Items();
     if (parts.size() < 2) item.Fail("expected a name and its values");

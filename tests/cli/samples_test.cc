@@ -136,8 +136,8 @@ TEST(Samples, WrongKernelsAreFoundAndReplay) {
 TEST(Samples, WhatIsLearntCanBeKept) {
   const Path folder = NewFolder() / "learnt";
   Words selection = WithLookup();
-  ASSERT_EQ(Opsieve(Words{"import-samples", "--out", folder} + selection).status,
-            0);
+  ASSERT_EQ(
+      Opsieve(Words{"import-samples", "--out", folder} + selection).status, 0);
   const Ran fresh = Opsieve(Words{"gen", "--cases", "50"} + selection);
   selection.back() = folder;
   EXPECT_EQ(Opsieve(Words{"gen", "--cases", "50"} + selection).out, fresh.out);
@@ -153,9 +153,8 @@ TEST(Samples, AWrittenGeneratorWins) {
 }
 
 TEST(Samples, BadOnesAreNamed) {
-  const Json file_args = {{"filename", NewFolder() / "made"},
-                          {"shared", true},
-                          {"size", 4}};
+  const Json file_args = {
+      {"filename", NewFolder() / "made"}, {"shared", true}, {"size", 4}};
   const std::pair<Json, const char*> bad[] = {
       {Call("aten::from_file", file_args), "touches files"},
       {Call("sampled::gate", {{"x", Floats({3})}, {"weight", Floats({2})}}),
@@ -168,7 +167,8 @@ TEST(Samples, BadOnesAreNamed) {
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.err, HasSubstr(why));
   }
-  EXPECT_FALSE(std::filesystem::exists(file_args["filename"].get<std::string>()));
+  EXPECT_FALSE(
+      std::filesystem::exists(file_args["filename"].get<std::string>()));
 }
 
 TEST(Imported, AreListedWithTheirSiblings) {
