@@ -42,7 +42,8 @@ def bundle(patchelf: str, toolchain: pathlib.Path, package: pathlib.Path) -> Non
 def supplement(patchelf: str, nm: str, compiler: str, package: pathlib.Path) -> None:
     """Two whole copies of libstdc++ corrupt each other, so this has just the few
     functions that the system's may lack."""
-    symbols = run(nm, "-D", "--undefined-only", *package.rglob("*.so*"))
+    libraries = [*package.rglob("*.so"), *package.rglob("*.so.[0-9]*")]
+    symbols = run(nm, "-D", "--undefined-only", *libraries)
     newer: dict[str, set[str]] = {}
     for name, family, number in re.findall(r"(\S+)@(GLIBCXX|CXXABI)_([\d.]+)", symbols):
         names = newer.setdefault(f"{family}_{number}", set())
