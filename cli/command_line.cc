@@ -302,9 +302,7 @@ int Main(int argc, char** argv) {
   }
   if (chosen == nullptr)
     return Complain(
-        "give a command: fuzz, check, replay, minimize, prune, gen, list, "
-        "report or "
-        "accept (see "
+        "give a command: fuzz, check, replay, minimize or another (see "
         "--help)");
   request.ray.words.assign(argv + 1, argv + argc);
   // This machine's cores say nothing of a cluster's.

@@ -90,6 +90,7 @@ void Join(Sighting& other, Sighting& kept) {
 // Returns those that joined no other. What one run told apart stays apart.
 std::vector<Sighting*> Group(std::vector<Sighting>& sightings) {
   std::vector<Sighting*> order;
+  order.reserve(sightings.size());
   for (Sighting& sighting : sightings) order.push_back(&sighting);
   std::ranges::stable_partition(
       order, [](const Sighting* s) { return HasCondition(s->bug.entry); });

@@ -55,6 +55,7 @@ class Table {
     if (!owner.contains(name)) return *this;
     for (const Json& row : owner[name]) {
       std::vector<std::string> key;
+      key.reserve(keys_.size());
       for (const char* column : keys_) key.push_back(row[column]);
       const auto [at, is_new] = positions_.emplace(key, rows_.size());
       is_new ? rows_.push_back(row) : add_(row, rows_[at->second]);

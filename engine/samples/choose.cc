@@ -114,8 +114,10 @@ class Chooser {
   }
 
   void AddOtherRanks() {
-    for (size_t i = 0; i < chosen_.size(); ++i) {
-      const Case c = chosen_[i];
+    // Those that are added have their turn too.
+    size_t next = 0;
+    while (next < chosen_.size()) {
+      const Case c = chosen_[next++];
       int64_t rank = 0;
       for (const Tensor* tensor : c.tensors())
         rank = std::max(rank, tensor->rank());

@@ -18,15 +18,15 @@ namespace {
 // A workload repeats its calls, and a few hundred show all that it has.
 constexpr size_t kMostOfAnOperator = 400;
 
-// That of an out= or in-place form, and else `schema` itself.
-const Schema& FunctionalForm(const Schema& schema) {
+// Null unless `schema` is an out= or in-place form.
+const Schema* FunctionalForm(const Schema& schema) {
   // The functional form of one that updates several arguments is only a copy.
   const auto is_updated = [](const Parameter& p) {
     return p.written && !p.is_out;
   };
   if (!schema.name.starts_with("aten::") ||
       std::ranges::count_if(schema.parameters, is_updated) > 1)
-    return schema;
+    return nullptr;
   const std::string_view name = schema.name;
   const size_t dot = std::min(name.find('.'), name.size());
   const std::string_view base = absl::StripSuffix(name.substr(0, dot), "_");
@@ -34,9 +34,9 @@ const Schema& FunctionalForm(const Schema& schema) {
        {absl::StripSuffix(name.substr(dot), "_out"), std::string_view()}) {
     const Schema* functional = FindSchema(absl::StrCat(base, overload));
     if (functional && std::ranges::count(SiblingsOf(*functional), &schema) > 0)
-      return *functional;
+      return functional;
   }
-  return schema;
+  return nullptr;
 }
 
 bool HasWrittenGenerator(const Case& c) {
@@ -58,7 +58,8 @@ class Gatherer {
       OPSIEVE_RETURN_IF_ERROR(OpenSideFiles(file.parent_path(), c));
       const Schema* recorded = FindSchema(c.like.empty() ? c.op : c.like);
       if (recorded == nullptr) return ReferenceOf(c.op, "").status();
-      const Schema& schema = FunctionalForm(*recorded);
+      const Schema* functional = FunctionalForm(*recorded);
+      const Schema& schema = functional ? *functional : *recorded;
       c.op = schema.name;
       c.like.clear();
       c.backend.clear();

@@ -153,8 +153,9 @@ Accuracy OfAreas(const std::string& op) {
 
 const Family kFamily([] {
   Define("diff", kAllDTypes, Diff, {.accuracy = OfDiff()});
-  Define("glu", kFloats, Glu,
-         {.accuracy = Smooth(1, GatedUnderflow), .slicings = Beside("dim")});
+  Accuracy gated = Smooth(1, GatedUnderflow);
+  gated.combines_infinities = true;  // With a gate that underflows to 0.
+  Define("glu", kFloats, Glu, {.accuracy = gated, .slicings = Beside("dim")});
   Define("linalg_cross", kNumbers, Cross,
          {.accuracy = Composite(
               2, [](const Case&) { return 2; },
