@@ -74,8 +74,9 @@ std::optional<double> TameScale(const Case& c) {
     if (!IsInexact(tensor->dtype)) continue;
     for (const Number& value : Elements(c, *tensor)) {
       const double size = Size(AsComplex(value));
-      if (size != 0 && !(kSmallestTame <= size && size <= kLargestTame))
-        return std::nullopt;
+      const bool is_tame =
+          size == 0 || (kSmallestTame <= size && size <= kLargestTame);
+      if (!is_tame) return std::nullopt;
       largest = std::max(largest, size);
     }
   }

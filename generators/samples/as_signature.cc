@@ -80,8 +80,7 @@ class Writer {
   std::string OptionsOf(const Tensor& tensor, const Operand& operand) const {
     const bool is_main =
         IsFloat(tensor.dtype) && tensor.dtype == MainDType(sample_);
-    const std::string dtype =
-        is_main ? "" : absl::StrCat(" ", Name(tensor.dtype));
+    std::string dtype = is_main ? "" : absl::StrCat(" ", Name(tensor.dtype));
     if (operand.contents == Contents::kIndices) {
       std::vector<std::string> factors;
       factors.reserve(operand.bound.size());

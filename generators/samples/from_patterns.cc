@@ -86,7 +86,8 @@ void SetArguments(const Pattern& pattern, Case c, Gen& g) {
     // An option may have put None in a tensor's place.
     if (std::holds_alternative<Tensor>(pattern.sample.args[i].value)) ++operand;
     const Value* pin = g.domain().Pin(name);
-    g.Set(name, pin ? *pin : std::move(value));
+    if (pin != nullptr) value = *pin;
+    g.Set(name, std::move(value));
   }
 }
 
