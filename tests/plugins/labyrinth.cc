@@ -95,6 +95,7 @@ at::Tensor Threads(const at::Tensor& x) {
   std::vector<int> sums(4);
   std::latch start(std::ssize(sums));
   std::vector<std::thread> threads;
+  threads.reserve(sums.size());
   for (int& sum : sums) {
     threads.emplace_back([&] {
       start.arrive_and_wait();
