@@ -22,7 +22,7 @@ Run ReadRun(const JsonNode& node) {
       {.poison = node.Flag("finite_poison") ? kFinitePoison : kNanPoison,
        .guard_pages = node.Flag("guard_pages"),
        .wide_default = node.Flag("wide_default"),
-       .threads = static_cast<int>(node["threads"].Integer(1)),
+       .threads = static_cast<int>(node["threads"].Integer(1, INT32_MAX)),
        .backward = node.Flag("backward")},
       node.Find("twin") ? std::optional(ReadCase(node["twin"])) : std::nullopt};
 }

@@ -134,6 +134,9 @@ Case Differentiable(Case c, const Schema& schema, Random& random) {
 }
 
 std::optional<Failure> CheckBackwardLayouts(Trial& trial) {
+  // Backward is made of other operators, whose bugs on a device are their own.
+  if (trial.subject().backend->on_device && trial.subject().is_libtorch())
+    return std::nullopt;
   Random random = RandomFor(trial.c());
   const bool is_drawn = random.Chance(kShareOfCases);
   if (!(is_drawn || trial.thorough())) return std::nullopt;

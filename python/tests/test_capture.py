@@ -57,7 +57,7 @@ def test_the_call_that_kills_the_process_is_last_and_shrinks(opsieve_main):
 def test_calls_that_cannot_be_replayed_are_counted():
     x = torch.eye(3)
     with pytest.warns(match="skipped 1 calls"), opsieve.capture("calls"):
-        x.to_sparse()
+        torch.ops.aten.threshold_backward(x, x, 0)
     assert "no generator" in pathlib.Path("calls/skipped.txt").read_text()
 
 

@@ -113,9 +113,14 @@ TEST(Gen, PrintsWhatCheckRunsAndReplayReads) {
   EXPECT_EQ(Opsieve(Words{"gen"} + selection).out, printed.out);
   const Outputs replayed =
       OpsieveWithOut({"replay", NewFile("cases.jsonl", printed.out)});
-  EXPECT_EQ(
-      Timeless(replayed.summary)["ops"],
-      Timeless(OpsieveWithOut(Words{"check"} + selection).summary)["ops"]);
+  // A stored case gets the slow checks too, which `check` only samples.
+  const auto counts = [](const Json& summary) {
+    Json ops = Timeless(summary)["ops"];
+    for (Json& op : ops) op.erase("properties");
+    return ops;
+  };
+  EXPECT_EQ(counts(replayed.summary),
+            counts(OpsieveWithOut(Words{"check"} + selection).summary));
 }
 
 TEST(Replay, ReadsFilesAsPeopleSaveThem) {
