@@ -18,9 +18,11 @@ const Rule kFactorRank(
     "must be a matrix|must be a 3D tensor|vector expected|1D tensors expected");
 const Rule kScalarFactor("factor_is_0d", "RuntimeError",
                          "need to be at least 1D");
+// A complex scalar may meet the real factor before the check does.
 const Rule kMixedDTypes(
     "matrix_dtypes_differ", "RuntimeError",
-    "same dtype|expected scalar type|dtypes must be the same",
+    "same dtype|expected scalar type|dtypes must be the same|"
+    "cannot be converted to type",
     Binds::kLibTorch);
 const Rule kBiasSizes("bias_does_not_broadcast", "RuntimeError",
                       "expanded size of the tensor|size mismatch");
