@@ -19,10 +19,6 @@ constexpr double kShareLostToFormula = 0.05;
 constexpr double kSmallestTame = 1e-5;
 constexpr double kLargestTame = 1e3;
 
-double Size(Complex z) {
-  return z.imag() == 0 ? std::abs(z.real()) : std::abs(z);
-}
-
 // NaN counts as infinite.
 double LargestOf(const Dense& values) {
   double largest = 0;
@@ -34,7 +30,7 @@ double LargestOf(const Dense& values) {
 }
 
 double Distance(const Dense& a, const Dense& b, int64_t i) {
-  const double distance = Size(a.Inexact(i) - b.Inexact(i));
+  const double distance = Modulus(a.Inexact(i) - b.Inexact(i));
   return std::isnan(distance) ? INFINITY : distance;
 }
 
@@ -61,8 +57,8 @@ bool ZerosDiffer(const Dense& a, const Dense& b) {
   bool in_a = false;
   bool in_b = false;
   for (const int64_t i : Differences(a, b)) {
-    in_a |= Size(a.Inexact(i)) == 0;
-    in_b |= Size(b.Inexact(i)) == 0;
+    in_a |= Modulus(a.Inexact(i)) == 0;
+    in_b |= Modulus(b.Inexact(i)) == 0;
   }
   return in_a && in_b;
 }
@@ -73,7 +69,7 @@ std::optional<double> TameScale(const Case& c) {
   for (const Tensor* tensor : c.tensors()) {
     if (!IsInexact(tensor->dtype)) continue;
     for (const Number& value : Elements(c, *tensor)) {
-      const double size = Size(AsComplex(value));
+      const double size = Modulus(AsComplex(value));
       const bool is_tame =
           size == 0 || (kSmallestTame <= size && size <= kLargestTame);
       if (!is_tame) return std::nullopt;

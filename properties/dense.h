@@ -10,6 +10,10 @@
 
 namespace opsieve {
 
+inline double Modulus(Complex z) {
+  return z.imag() == 0 ? std::abs(z.real()) : std::abs(z);
+}
+
 // Row-major. Integers and bools are in `integers`, and others in `parts`, two
 // for each complex element.
 struct Dense {

@@ -21,9 +21,6 @@ constexpr int kPerturbations = 32;
 bool IsFinite(Complex z) {
   return std::isfinite(z.real()) && std::isfinite(z.imag());
 }
-double Modulus(Complex z) {
-  return z.imag() == 0 ? std::abs(z.real()) : std::abs(z);
-}
 
 // An element that is not yet explained.
 struct Suspect {

@@ -1,11 +1,8 @@
 #include "engine/samples/inquiry.h"
 
-#include <sys/mman.h>
-
 #include <array>
 
-#include "absl/cleanup/cleanup.h"
-#include "absl/log/absl_check.h"
+#include "engine/shared_memory.h"
 
 namespace opsieve::samples {
 
@@ -17,11 +14,8 @@ struct Inquiry::Answers {
 
 absl::StatusOr<Json> Inquiry::Conduct(absl::FunctionRef<Json(Inquiry&)> body,
                                       absl::Duration patience) {
-  void* shared = mmap(nullptr, sizeof(Answers), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ABSL_PCHECK(shared != MAP_FAILED);
-  const absl::Cleanup unmap = [shared] { munmap(shared, sizeof(Answers)); };
-  Answers& answers = *static_cast<Answers*>(shared);
+  const SharedArray<Answers> shared(1);
+  Answers& answers = shared[0];
   OPSIEVE_ASSIGN_OR_RETURN(const BackendInfo* backend,
                            FindBackend(kReferenceBackend));
   while (true) {

@@ -20,11 +20,10 @@ Path FileOf(const Path& folder, std::string_view op) {
   return folder / (FileNameOf(op) + ".json");
 }
 
-absl::Status ReadJsonFile(const Path& path,
-                          absl::FunctionRef<void(const JsonNode&)> read) {
-  OPSIEVE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  const absl::StatusOr<Json> json = ParseJson(text);
-  const absl::Status status = json.ok() ? ReadJson(*json, read) : json.status();
+absl::Status ReadFrom(const Path& path,
+                      absl::FunctionRef<void(const JsonNode&)> read) {
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(path));
+  const absl::Status status = ReadJson(json, read);
   return status.ok() ? status
                      : UserError(path.string(), ": ", status.message());
 }
@@ -45,7 +44,7 @@ std::string Lines(const Json& items) {
 Patterns ReadFitting(const Path& file, const std::string& op,
                      bool is_same_libtorch) {
   Patterns patterns;
-  const absl::Status status = ReadJsonFile(
+  const absl::Status status = ReadFrom(
       file, [&](const JsonNode& node) { patterns = ReadPatterns(node); });
   // With no pattern, the operator is listed as skipped.
   if (!status.ok()) std::cerr << "opsieve: " << status.message() << '\n';
@@ -75,7 +74,7 @@ absl::Status Save(const Syllabus& syllabus, const Path& folder) {
   std::vector<Path> outdated;
   if (IsLearntFolder(folder)) {
     OPSIEVE_RETURN_IF_ERROR(
-        ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
+        ReadFrom(folder / kIndex, [&](const JsonNode& node) {
           for (const auto& item : node["operators"].json().items()) {
             if (!syllabus.contains(item.key()))
               outdated.push_back(FileOf(folder, item.key()));
@@ -100,26 +99,25 @@ absl::Status Save(const Syllabus& syllabus, const Path& folder) {
 
 absl::StatusOr<std::vector<std::string>> DefineSaved(const Path& folder) {
   std::vector<std::string> ops;
-  OPSIEVE_RETURN_IF_ERROR(
-      ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
-        node.CheckVersion(kVersion);
-        node.AllowKeys({"version", "libtorch", "operators"});
-        const bool is_same = node["libtorch"].String() == LibTorchVersion();
-        const JsonNode operators = node["operators"];
-        for (const auto& item : operators.json().items()) {
-          const std::string& op = ops.emplace_back(item.key());
-          if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
-          const auto patterns =
-              [op, is_same, file = FileOf(folder, op),
-               read = std::make_shared<std::optional<Patterns>>()]()
-              -> const Patterns& {
-            if (!*read) *read = ReadFitting(file, op, is_same);
-            return **read;
-          };
-          NoteLoadError(AddOperator(
-              OperatorFrom(op, ReadNature(operators[op]), patterns)));
-        }
-      }));
+  OPSIEVE_RETURN_IF_ERROR(ReadFrom(folder / kIndex, [&](const JsonNode& node) {
+    node.CheckVersion(kVersion);
+    node.AllowKeys({"version", "libtorch", "operators"});
+    const bool is_same = node["libtorch"].String() == LibTorchVersion();
+    const JsonNode operators = node["operators"];
+    for (const auto& item : operators.json().items()) {
+      const std::string& op = ops.emplace_back(item.key());
+      if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
+      const auto patterns = [op, is_same, file = FileOf(folder, op),
+                             read =
+                                 std::make_shared<std::optional<Patterns>>()]()
+          -> const Patterns& {
+        if (!*read) *read = ReadFitting(file, op, is_same);
+        return **read;
+      };
+      NoteLoadError(
+          AddOperator(OperatorFrom(op, ReadNature(operators[op]), patterns)));
+    }
+  }));
   return ops;
 }
 

@@ -1,7 +1,6 @@
 // Which sizes and integers of a sample change together.
 
 #include <algorithm>
-#include <bit>
 #include <ranges>
 #include <set>
 
