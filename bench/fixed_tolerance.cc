@@ -10,7 +10,7 @@
 
 #include "absl/log/absl_check.h"
 #include "core/transforms.h"
-#include "engine/stored_cases.h"
+#include "engine/selection/stored_cases.h"
 #include "properties/dense.h"
 
 namespace opsieve {

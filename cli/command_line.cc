@@ -10,7 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "backends/python_host.h"
-#include "engine/commands.h"
+#include "engine/commands/commands.h"
 #include "opsieve/version.h"
 #include "re2/re2.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/commands.h"
+#include "engine/commands/commands.h"
 
 namespace opsieve {
 

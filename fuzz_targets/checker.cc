@@ -7,8 +7,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "engine/features.h"
-#include "engine/report.h"
+#include "engine/coverage/features.h"
+#include "engine/reports/report.h"
 
 namespace opsieve {
 namespace {

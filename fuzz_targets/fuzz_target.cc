@@ -10,9 +10,9 @@
 
 #include "absl/strings/strip.h"
 #include "cli/command_line.h"
-#include "engine/mutator.h"
-#include "engine/report.h"
-#include "engine/target_inputs.h"
+#include "engine/campaign/mutator.h"
+#include "engine/reports/report.h"
+#include "engine/selection/target_inputs.h"
 #include "fuzz_targets/checker.h"
 
 namespace opsieve {

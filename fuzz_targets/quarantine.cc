@@ -8,7 +8,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/time/clock.h"
 #include "core/failure_json.h"
-#include "engine/target_inputs.h"
+#include "engine/selection/target_inputs.h"
 
 namespace opsieve {
 namespace {

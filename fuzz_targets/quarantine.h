@@ -9,8 +9,8 @@
 #include <span>
 #include <string_view>
 
-#include "engine/campaign.h"
-#include "engine/prober.h"
+#include "engine/campaign/campaign.h"
+#include "engine/workers/prober.h"
 
 namespace opsieve {
 

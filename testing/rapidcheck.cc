@@ -7,7 +7,7 @@
 #include "core/case_json.h"
 #include "core/case_text.h"
 #include "core/transforms.h"
-#include "engine/rapidcheck_gen.h"
+#include "engine/campaign/rapidcheck_gen.h"
 #include "subjects/registry.h"
 
 namespace opsieve {

@@ -20,8 +20,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "engine/commands.h"
-#include "engine/out_folder.h"
+#include "engine/commands/commands.h"
+#include "engine/folder/out_folder.h"
 #include "re2/re2.h"
 
 namespace opsieve {

@@ -14,7 +14,7 @@
 
 #include "backends/shader/program.h"
 #include "core/json.h"
-#include "engine/files.h"
+#include "engine/folder/files.h"
 #include "generators/signature/signature.h"
 #include "opsieve/opsieve.h"
 

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "core/failure_json.h"
-#include "engine/report.h"
-#include "engine/saved_run.h"
-#include "engine/stored_finding.h"
+#include "engine/folder/saved_run.h"
+#include "engine/folder/stored_finding.h"
+#include "engine/reports/report.h"
 #include "re2/re2.h"
 
 namespace opsieve {

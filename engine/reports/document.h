@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/json.h"
-#include "engine/files.h"
+#include "engine/folder/files.h"
 
 namespace opsieve {
 

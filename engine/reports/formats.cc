@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "engine/reports/document.h"
-#include "engine/templates.h"
+#include "engine/reports/templates.h"
 
 namespace opsieve {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "engine/saved_run.h"
-#include "engine/stored_finding.h"
+#include "engine/folder/saved_run.h"
+#include "engine/folder/stored_finding.h"
 
 namespace opsieve {
 namespace {

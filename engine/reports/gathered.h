@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/ledger.h"
+#include "engine/triage/ledger.h"
 
 namespace opsieve {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "engine/saved_run.h"
+#include "engine/folder/saved_run.h"
 
 namespace opsieve {
 namespace {

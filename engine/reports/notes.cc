@@ -5,9 +5,9 @@
 #include <set>
 
 #include "absl/strings/str_format.h"
+#include "engine/folder/saved_run.h"
 #include "engine/reports/document.h"
-#include "engine/saved_run.h"
-#include "engine/summary.h"
+#include "engine/reports/summary.h"
 
 namespace opsieve {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/folder/saved_run.h"
 #include "engine/reports/gathered.h"
-#include "engine/saved_run.h"
 
 namespace opsieve {
 namespace {

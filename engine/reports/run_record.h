@@ -4,7 +4,7 @@
 #define OPSIEVE_ENGINE_REPORTS_RUN_RECORD_H_
 
 #include "engine/reports/timeline.h"
-#include "engine/selection.h"
+#include "engine/selection/selection.h"
 
 namespace opsieve {
 

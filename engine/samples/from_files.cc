@@ -6,9 +6,9 @@
 
 #include "absl/strings/strip.h"
 #include "core/recording.h"
-#include "engine/catalog.h"
-#include "engine/loading.h"
-#include "engine/stored_cases.h"
+#include "engine/selection/catalog.h"
+#include "engine/selection/loading.h"
+#include "engine/selection/stored_cases.h"
 #include "generators/operator.h"
 #include "subjects/registry.h"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/shared_memory.h"
+#include "engine/workers/shared_memory.h"
 
 namespace opsieve::samples {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
-#include "engine/worker_process.h"
+#include "engine/workers/worker_process.h"
 
 namespace opsieve::samples {
 

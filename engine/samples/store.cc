@@ -7,7 +7,7 @@
 
 #include "backends/torch_backend.h"
 #include "core/load_error.h"
-#include "engine/loading.h"
+#include "engine/selection/loading.h"
 #include "generators/samples/from_patterns.h"
 
 namespace opsieve::samples {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/files.h"
+#include "engine/folder/files.h"
 #include "engine/samples/learn.h"
 
 namespace opsieve::samples {

@@ -1,6 +1,6 @@
 """Carries the shards of `opsieve fuzz --ray` to a cluster, and their files back.
 
-engine/ray_campaign.cc makes the plan, and files what lands in its inbox.
+engine/campaign/ray_campaign.cc makes the plan, and files what lands in its inbox.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/breakpoints/trapped_library.h"
+#include "engine/coverage/trapped_library.h"
 #include "tests/support/run.h"
 
 namespace opsieve::test {

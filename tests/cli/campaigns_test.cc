@@ -5,9 +5,9 @@
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "backends/checksum.h"
-#include "engine/corpus_folder.h"
-#include "engine/report.h"
-#include "engine/stored_finding.h"
+#include "engine/folder/corpus_folder.h"
+#include "engine/folder/stored_finding.h"
+#include "engine/reports/report.h"
 #include "gmock/gmock.h"
 #include "tests/support/shader.h"
 

@@ -1,11 +1,11 @@
 // The quality of shrinking and explaining, against bugs that are predicates.
 
-#include "engine/shrink.h"
+#include "engine/triage/shrink.h"
 
 #include "core/case_text.h"
 #include "core/transforms.h"
-#include "engine/investigate.h"
-#include "engine/rapidcheck_gen.h"
+#include "engine/campaign/rapidcheck_gen.h"
+#include "engine/triage/investigate.h"
 #include "gmock/gmock.h"
 #include "tests/support/property.h"
 

@@ -4,7 +4,7 @@ file(GLOB signature_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/generators/s
 list(FILTER signature_sources EXCLUDE REGEX "/(generate|draw_variable).cc$")
 set(manifest_sources
   backends/binding.cc backends/schema.cc backends/shader/features.cc backends/shader/precision.cc
-  backends/shader/program.cc engine/files.cc engine/manifest/manifest.cc engine/manifest/reference.cc
+  backends/shader/program.cc engine/folder/files.cc engine/manifest/manifest.cc engine/manifest/reference.cc
   engine/manifest/variants.cc engine/manifest/wiring.cc)
 list(TRANSFORM manifest_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 

@@ -7,7 +7,7 @@
 #include "absl/base/no_destructor.h"
 #include "absl/log/absl_check.h"
 #include "backends/schema.h"
-#include "engine/files.h"
+#include "engine/folder/files.h"
 #include "kernels/vulkan/runtime/compiler.h"
 
 namespace opsieve {

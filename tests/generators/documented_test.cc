@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "core/case_text.h"
-#include "engine/stored_cases.h"
+#include "engine/selection/stored_cases.h"
 #include "tests/generators/operators.h"
 #include "tests/support/run.h"
 

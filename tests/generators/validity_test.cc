@@ -5,7 +5,7 @@
 
 #include "backends/schema.h"
 #include "core/case_json.h"
-#include "engine/rapidcheck_gen.h"
+#include "engine/campaign/rapidcheck_gen.h"
 #include "tests/generators/operators.h"
 #include "tests/support/campaign.h"
 

@@ -3,7 +3,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/core/Tensor.h>
 
-#include "engine/selection.h"
+#include "engine/selection/selection.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "properties/dense.h"

@@ -1,7 +1,7 @@
 #include "tests/support/campaign.h"
 
-#include "engine/campaign.h"
-#include "engine/report.h"
+#include "engine/campaign/campaign.h"
+#include "engine/reports/report.h"
 #include "gtest/gtest.h"
 
 namespace opsieve::test {

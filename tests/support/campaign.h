@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/workload.h"
+#include "engine/campaign/workload.h"
 
 namespace opsieve::test {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "core/case_json.h"
-#include "engine/report.h"
+#include "engine/reports/report.h"
 #include "gtest/gtest.h"
 
 namespace opsieve::test {

@@ -9,7 +9,7 @@
 
 #include "core/case.h"
 #include "core/json.h"
-#include "engine/files.h"
+#include "engine/folder/files.h"
 
 namespace opsieve::test {
 
