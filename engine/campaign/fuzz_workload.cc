@@ -190,10 +190,10 @@ std::string_view InputIn(const Slot& slot) {
   return {slot.input.data(), slot.input_size};
 }
 
-class Fuzz : public Workload {
+class FuzzSlices : public Workload {
  public:
-  Fuzz(absl::Duration time, uint64_t seed, Path corpus, size_t units, int jobs,
-       bool guided)
+  FuzzSlices(absl::Duration time, uint64_t seed, Path corpus, size_t units,
+             int jobs, bool guided)
       : start_(Now()),
         time_(time),
         seed_(seed),
@@ -271,8 +271,8 @@ class Fuzz : public Workload {
 std::unique_ptr<Workload> FuzzWorkload(absl::Duration time, uint64_t seed,
                                        Path corpus, size_t units, int jobs,
                                        bool guided) {
-  return std::make_unique<Fuzz>(time, seed, std::move(corpus), units, jobs,
-                                guided);
+  return std::make_unique<FuzzSlices>(time, seed, std::move(corpus), units,
+                                      jobs, guided);
 }
 
 }  // namespace opsieve

@@ -29,9 +29,9 @@ class Listed : public Workload {
   virtual int64_t Length(const Job& job) const = 0;
 };
 
-class Check : public Listed {
+class DrawnCases : public Listed {
  public:
-  Check(int64_t cases, uint64_t seed) : cases_(cases), seed_(seed) {}
+  DrawnCases(int64_t cases, uint64_t seed) : cases_(cases), seed_(seed) {}
 
   void Work(const Job& job, Worker& worker) const override {
     const SampleSequence samples(*job.unit, seed_);
@@ -51,9 +51,9 @@ class Check : public Listed {
   uint64_t seed_;
 };
 
-class Replay : public Listed {
+class ReplayedCases : public Listed {
  public:
-  explicit Replay(std::vector<std::vector<Incident>> cases)
+  explicit ReplayedCases(std::vector<std::vector<Incident>> cases)
       : cases_(std::move(cases)) {}
 
   void Work(const Job& job, Worker& worker) const override {
@@ -80,12 +80,12 @@ class Replay : public Listed {
 }  // namespace
 
 std::unique_ptr<Workload> CheckWorkload(int64_t cases, uint64_t seed) {
-  return std::make_unique<Check>(cases, seed);
+  return std::make_unique<DrawnCases>(cases, seed);
 }
 
 std::unique_ptr<Workload> ReplayWorkload(
     std::vector<std::vector<Incident>> cases) {
-  return std::make_unique<Replay>(std::move(cases));
+  return std::make_unique<ReplayedCases>(std::move(cases));
 }
 
 }  // namespace opsieve

@@ -26,7 +26,7 @@ namespace {
 
 constexpr char kModule[] = "opsieve._ray";
 
-volatile std::sig_atomic_t stop_requested = 0;
+volatile std::sig_atomic_t ray_stop_requested = 0;
 
 void AddGpuWishes(const BackendInfo& backend, Json& plan) {
   if (backend.name == "cuda" || backend.name == "cuda-kernels")
@@ -178,8 +178,8 @@ std::set<std::string> FindingsOf(const std::vector<Unit>& units,
 // Ray's threads stay in a child, which a kill of this process ends too.
 absl::Status Drive(const Json& plan,
                    absl::FunctionRef<absl::Status()> on_tick) {
-  stop_requested = 0;
-  const auto request_stop = [](int) { stop_requested = 1; };
+  ray_stop_requested = 0;
+  const auto request_stop = [](int) { ray_stop_requested = 1; };
   const absl::Cleanup restore = [on_int = std::signal(SIGINT, request_stop),
                                  on_term = std::signal(SIGTERM, request_stop)] {
     std::signal(SIGINT, on_int);
@@ -189,7 +189,7 @@ absl::Status Drive(const Json& plan,
     channel.Send(
         ThePythonHost()->Call(kModule, "fuzz", Compact(plan)).message());
   });
-  while (stop_requested == 0) {
+  while (ray_stop_requested == 0) {
     Channel::Await({{&driver.channel()}}, absl::Seconds(1));
     const bool ended = driver.ExitStatus().has_value();
     if (const std::optional<Json> error = driver.channel().Receive()) {
@@ -259,7 +259,7 @@ absl::StatusOr<int> FuzzOnRay(const Request& request, uint64_t seed,
       });
   status.Update(collect());
   if (!totals) return status.ok() ? UserError("nothing was checked") : status;
-  if (stop_requested != 0) own["interrupted"] = true;
+  if (ray_stop_requested != 0) own["interrupted"] = true;
   // A lost attempt has been made up for.
   for (Json& run : own["runs"]) run["finished"] = true;
   if (!status.ok()) own["runs"].back()["error"] = status.message();

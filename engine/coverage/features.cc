@@ -16,7 +16,7 @@ int Bucket(int64_t value) {
   return value < 0 ? -bucket : bucket;
 }
 
-int64_t Summary(const Value& value) {
+int64_t FeatureOf(const Value& value) {
   if (const auto* dims = std::get_if<Dims>(&value)) return std::ssize(*dims);
   if (const auto* list = std::get_if<Tensors>(&value)) return std::ssize(*list);
   if (const auto* text = std::get_if<std::string>(&value))
@@ -55,7 +55,7 @@ void MarkFeatures(const Case& c, const Verdict& verdict,
          c.out.size);
   }
   for (size_t i = 0; i < c.args.size(); ++i)
-    mark(5, i, c.args[i].value.index(), Summary(c.args[i].value));
+    mark(5, i, c.args[i].value.index(), FeatureOf(c.args[i].value));
 }
 
 }  // namespace opsieve

@@ -23,7 +23,7 @@ constexpr uint32_t kWidestGap = 64 * kPage;
 TrappedLibrary* last_entered = nullptr;
 
 template <typename Range>
-std::vector<Range> PagesOf(std::span<const CodeFunction> functions) {
+std::vector<Range> PageRangesOf(std::span<const CodeFunction> functions) {
   std::vector<Range> ranges;
   for (const CodeFunction& function : functions) {
     const uint32_t begin = function.offset / kPage * kPage;
@@ -56,7 +56,7 @@ TrappedLibrary::TrappedLibrary(std::string path, uintptr_t base, ElfFile file,
       file_(std::move(file)),
       text_(*file_.Section(".text")),
       functions_(std::move(functions)),
-      pages_(PagesOf<Range>(functions_)),
+      pages_(PageRangesOf<Range>(functions_)),
       finder_(std::ranges::max(functions_, {}, &CodeFunction::size).size),
       code_(pages_.back().end),
       block_bits_(code_.size() / 8),

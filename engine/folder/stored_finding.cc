@@ -11,10 +11,10 @@
 namespace opsieve {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kFindingVersion = 1;
 
 Entry ReadEntry(const JsonNode& node) {
-  node.CheckVersion(kVersion);
+  node.CheckVersion(kFindingVersion);
   node.AllowKeys({"version", "op", "found_at", "shown"});
   Entry entry = {.found_at = absl::FromUnixMicros(node["found_at"].Integer()),
                  .first_op = node["op"].String()};
@@ -68,7 +68,7 @@ bool IsOfOneKernel(const Finding& a, const Finding& b) {
 }  // namespace
 
 Json StoredFindingToJson(const Entry& entry) {
-  Json json = {{"version", kVersion},
+  Json json = {{"version", kFindingVersion},
                {"op", entry.first_op},
                {"found_at", absl::ToUnixMicros(entry.found_at)}};
   for (const auto& [finding, diagnosis] : entry.shown) {

@@ -13,7 +13,7 @@ namespace opsieve {
 namespace {
 
 constexpr char kFile[] = "campaign.json";
-constexpr int kVersion = 1;
+constexpr int kTotalsVersion = 1;
 constexpr absl::Duration kBetweenPages = absl::Minutes(1);
 
 struct State {
@@ -28,7 +28,7 @@ struct State {
 };
 
 State ReadState(const JsonNode& node) {
-  node.CheckVersion(kVersion);
+  node.CheckVersion(kTotalsVersion);
   node.AllowKeys({"version", "earlier", "running"});
   State state = {node["earlier"].json(), node["running"].json()};
   CheckWholeSummary(node["earlier"]);
@@ -49,7 +49,7 @@ absl::StatusOr<State> LoadState(const OutFolder& out) {
 }
 
 absl::Status SaveState(const State& state, const OutFolder& out) {
-  return WriteFile(out.path() / kFile, Compact({{"version", kVersion},
+  return WriteFile(out.path() / kFile, Compact({{"version", kTotalsVersion},
                                                 {"earlier", state.earlier},
                                                 {"running", state.running}}));
 }

@@ -122,8 +122,8 @@ void AddExpectation(const Entry& entry, SourceWriter& writer,
   }
 }
 
-nlohmann::json Data(const Entry& entry, const ReproOptions& options,
-                    SourceWriter& writer) {
+nlohmann::json TemplateData(const Entry& entry, const ReproOptions& options,
+                            SourceWriter& writer) {
   const Diagnosis& diagnosis = entry.diagnosis();
   const Failure& failure = diagnosis.failure;
   const bool is_libtorch = failure.run->call.op.starts_with("aten::");
@@ -218,7 +218,7 @@ std::map<std::string, std::string> Repros(const Entry& found,
     return files;
   const auto render = [&](Language language, std::string_view text) {
     SourceWriter writer(language, files);
-    nlohmann::json data = Data(entry, options, writer);
+    nlohmann::json data = TemplateData(entry, options, writer);
     AddPythonParts(*python, data);
     data["has_files"] = std::ranges::any_of(
         files, [](const auto& file) { return file.first.ends_with(".bin"); });

@@ -5,8 +5,8 @@
 namespace opsieve {
 namespace {
 
-std::string Fill(std::string_view text, const nlohmann::json& data,
-                 bool escape) {
+std::string FillTemplate(std::string_view text, const nlohmann::json& data,
+                         bool escape) {
   inja::Environment environment;
   environment.set_line_statement("%%");
   environment.set_expression("<<<", ">>>");
@@ -18,11 +18,11 @@ std::string Fill(std::string_view text, const nlohmann::json& data,
 }  // namespace
 
 std::string Render(std::string_view text, const nlohmann::json& data) {
-  return Fill(text, data, /*escape=*/false);
+  return FillTemplate(text, data, /*escape=*/false);
 }
 
 std::string RenderMarkup(std::string_view text, const nlohmann::json& data) {
-  return Fill(text, data, /*escape=*/true);
+  return FillTemplate(text, data, /*escape=*/true);
 }
 
 }  // namespace opsieve

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
-
 #include "engine/coverage/trapped_library.h"
 #include "tests/support/run.h"
 
@@ -20,8 +18,8 @@ class Breakpoints : public testing::Test {
   }
 };
 
-Outputs Fuzz(const std::string& op, const Words& more,
-             const std::string& library = Library("labyrinth")) {
+Outputs FuzzLabyrinth(const std::string& op, const Words& more,
+                      const std::string& library = Library("labyrinth")) {
   return OpsieveWithOut(Words{"fuzz", "--load", library, "--op",
                               "labyrinth::" + op, "--seed", "1", "--jobs",
                               "1"} +
@@ -31,27 +29,17 @@ Outputs Fuzz(const std::string& op, const Words& more,
 // The time is only a limit.
 Words UntilFound() { return {"--time", "120s", "--stop-after", "1"}; }
 
-std::string Unreached(const Outputs& run) {
-  return ReadFile(run.folder / "unreached.txt").value_or("");
-}
-
-// "labyrinth.cc:12", for the line that ends in the comment.
-std::string Place(const std::string& comment) {
-  const std::string text =
-      ReadFile(SourceFolder() / "tests/plugins/labyrinth.cc").value();
-  const std::string before = text.substr(0, text.find("// " + comment + "\n"));
-  return absl::StrCat("labyrinth.cc:", std::ranges::count(before, '\n') + 1);
-}
+constexpr char kLabyrinth[] = "tests/plugins/labyrinth.cc";
 
 int64_t Reached(const Outputs& run) {
   return run.summary["coverage"].at(0)["reached"];
 }
 
 TEST_F(Breakpoints, LeadThroughAMaze) {
-  const Outputs guided = Fuzz("maze", UntilFound());
+  const Outputs guided = FuzzLabyrinth("maze", UntilFound());
   EXPECT_EQ(guided.Kinds(), Words{"agreement values"}) << guided.out;
   for (const char* flag : {"--unguided", "--no-breakpoints"}) {
-    const Outputs blind = Fuzz("maze", {"--time", "1s", flag});
+    const Outputs blind = FuzzLabyrinth("maze", {"--time", "1s", flag});
     EXPECT_EQ(blind.status, 0) << blind.out << blind.err;
   }
 }
@@ -61,25 +49,28 @@ TEST_F(Breakpoints, LeadThroughAStrippedLibraryWithTwoWorkers) {
   ASSERT_EQ(test::Run({"strip", "-o", stripped, Library("labyrinth")}).status,
             0);
   const Outputs run =
-      Fuzz("maze", UntilFound() + Words{"--jobs", "2"}, stripped);
+      FuzzLabyrinth("maze", UntilFound() + Words{"--jobs", "2"}, stripped);
   EXPECT_EQ(run.Kinds(), Words{"agreement values"}) << run.out << run.err;
 }
 
 TEST_F(Breakpoints, AreReportedByLine) {
-  const Outputs run = Fuzz("plain", {"--time", "1s"});
+  const Outputs run = FuzzLabyrinth("plain", {"--time", "1s"});
   EXPECT_THAT(run.out, ContainsRegex("Coverage on cpu: .* of liblabyrinth.so"));
-  EXPECT_THAT(Unreached(run), AllOf(HasSubstr(Place("never") + ":"),
-                                    Not(HasSubstr(Place("reached") + ":")),
-                                    Not(HasSubstr("libtorch"))));
+  EXPECT_THAT(run.Unreached(),
+              AllOf(HasSubstr(PlaceOf(kLabyrinth, "never") + ":"),
+                    Not(HasSubstr(PlaceOf(kLabyrinth, "reached") + ":")),
+                    Not(HasSubstr("libtorch"))));
 }
 
 TEST_F(Breakpoints, LeaveACrashAndItsStackAsTheyAre) {
-  const Outputs run = Fuzz("crash", UntilFound());
+  const Outputs run = FuzzLabyrinth("crash", UntilFound());
   ASSERT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
-  EXPECT_THAT(run.ReportOf(run.New()[0]),
-              AllOf(HasSubstr("Segmentation fault in opsieve::test::Fault"),
-                    HasSubstr(Place("fatal")), Not(HasSubstr("flaky"))));
-  EXPECT_THAT(Unreached(run), Not(HasSubstr(Place("fatal") + ":")));
+  EXPECT_THAT(
+      run.ReportOf(run.New()[0]),
+      AllOf(HasSubstr("Segmentation fault in opsieve::test::Fault"),
+            HasSubstr(PlaceOf(kLabyrinth, "fatal")), Not(HasSubstr("flaky"))));
+  EXPECT_THAT(run.Unreached(),
+              Not(HasSubstr(PlaceOf(kLabyrinth, "fatal") + ":")));
   // The worker died of the only input that showed those blocks.
   const Outputs replayed = OpsieveWithOut(
       {"replay", "--load", Library("labyrinth"), run.folder / "corpus"});
@@ -91,25 +82,25 @@ TEST_F(Breakpoints, LeaveACrashAndItsStackAsTheyAre) {
 TEST_F(Breakpoints, LeaveAKernelsOwnTrapACrash) {
   for (const auto& [op, function] :
        {std::pair("own_trap", "OwnTrap"), std::pair("sent_trap", "Raise")}) {
-    const Outputs run = Fuzz(op, UntilFound());
+    const Outputs run = FuzzLabyrinth(op, UntilFound());
     ASSERT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
     EXPECT_THAT(run.out, ContainsRegex(absl::StrCat("trap in .*", function)));
     const Outputs again =
-        Fuzz(op, {"--time", "1s", "--known", run.folder / "findings"});
+        FuzzLabyrinth(op, {"--time", "1s", "--known", run.folder / "findings"});
     EXPECT_THAT(again.out, HasSubstr("No new findings, 1 known"));
   }
 }
 
 TEST_F(Breakpoints, DoNotDisturbThreadsOrDataAmongCode) {
   for (const char* op : {"threads", "inlaid"}) {
-    const Outputs run = Fuzz(op, {"--time", "0.5s", "--jobs", "2"});
+    const Outputs run = FuzzLabyrinth(op, {"--time", "0.5s", "--jobs", "2"});
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     EXPECT_GT(Reached(run), 0);
   }
 }
 
 TEST_F(Breakpoints, AreGivenUpWhereAKernelBlocksSignals) {
-  const Outputs run = Fuzz("deaf", {"--time", "1s"});
+  const Outputs run = FuzzLabyrinth("deaf", {"--time", "1s"});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("No more breakpoints for labyrinth::deaf"));
 }
@@ -128,14 +119,14 @@ TEST_F(Breakpoints, InLibTorchAreCountedByOperatorAndOverTime) {
   EXPECT_THAT(run.out,
               AllOf(ContainsRegex("first reached by: .*aten::tril [0-9]"),
                     HasSubstr("over time: ")));
-  EXPECT_THAT(Unreached(run), ContainsRegex("never reached, in at::native::"));
+  EXPECT_THAT(run.Unreached(), ContainsRegex("never reached, in at::native::"));
   EXPECT_THAT(
       OpsieveWithOut(command + Words{"--no-breakpoints"}).summary["coverage"],
       IsEmpty());
 }
 
 TEST_F(Breakpoints, AreClearedByTheCorpusOfAnEarlierRun) {
-  const Outputs first = Fuzz("maze", UntilFound());
+  const Outputs first = FuzzLabyrinth("maze", UntilFound());
   const Path out = NewFolder();
   std::filesystem::copy(first.folder / "corpus", out / "corpus",
                         std::filesystem::copy_options::recursive);
@@ -146,7 +137,8 @@ TEST_F(Breakpoints, AreClearedByTheCorpusOfAnEarlierRun) {
 }
 
 TEST(Fuzz, HearsOutACallThatOutlastsItsTime) {
-  const Outputs run = Fuzz("hang", {"--time", "90ms", "--timeout", "0.5s"});
+  const Outputs run =
+      FuzzLabyrinth("hang", {"--time", "90ms", "--timeout", "0.5s"});
   // On a busy machine no call may start in that time, which is an error too.
   if (run.summary["cases"] == 0) GTEST_SKIP() << run.err;
   EXPECT_EQ(run.Kinds(), Words{"crash hang"}) << run.out << run.err;

@@ -24,7 +24,7 @@ using testing::StartsWith;
 
 const Edits kWrongFromNine = {{"* factor", "* (i < 9 ? factor : 9.0)"}};
 
-Words Fuzz(const Path& out, const Words& more) {
+Words FuzzCommand(const Path& out, const Words& more) {
   return Words{OpsieveBinary(), "fuzz", "--jobs", "1", "--out", out} + more;
 }
 
@@ -114,7 +114,7 @@ std::string HasFiles(const Path& folder) {
 
 TEST(Resume, KeepsFindingsAndAddsUpTotals) {
   const Path out = NewFolder();
-  const Words command = Fuzz(out, Buggy({"exp"}, "1s"));
+  const Words command = FuzzCommand(out, Buggy({"exp"}, "1s"));
   ASSERT_THAT(test::Run(command + kUntilFound).out,
               HasSubstr("Found buggy::exp"));
   const Json first = SummaryIn(out);
@@ -143,8 +143,8 @@ TEST(Resume, KeepsFindingsAndAddsUpTotals) {
 TEST(Resume, DoesNotReportWhatWasFixedOrRuledOut) {
   const Path out = NewFolder();
   const auto fuzz = [&](const Edits& edits, const Words& more = {}) {
-    return test::Run(
-        Fuzz(out, Words{"--load", ScaleShader(edits), "--time", "1s"} + more));
+    return test::Run(FuzzCommand(
+        out, Words{"--load", ScaleShader(edits), "--time", "1s"} + more));
   };
   ASSERT_EQ(fuzz(kWrongFromNine, kUntilFound).status, 1);
   const Words ids = NewIds(out);
@@ -161,7 +161,7 @@ TEST(Resume, DoesNotReportWhatWasFixedOrRuledOut) {
 
 TEST(Resume, TakesUpAFindingOfAnOlderVersion) {
   const Path out = NewFolder();
-  const Words command = Fuzz(out, Buggy({"exp"}, "0.2s"));
+  const Words command = FuzzCommand(out, Buggy({"exp"}, "0.2s"));
   ASSERT_EQ(test::Run(command + kUntilFound).status, 1);
   const Words ids = NewIds(out);
   Remove(out / "findings" / ids[0] / kDiagnosisFile);
@@ -175,11 +175,12 @@ TEST(Resume, TakesUpAFindingOfAnOlderVersion) {
 
 TEST(Kill, InTriageLeavesTheFailureForTheNextRun) {
   const Path out = NewFolder();
-  KillWhen(Fuzz(out, Buggy({"rsqrt"}, "60s") + Words{"--timeout", "60s"}),
-           HasFiles(out / "unconfirmed"));
+  KillWhen(
+      FuzzCommand(out, Buggy({"rsqrt"}, "60s") + Words{"--timeout", "60s"}),
+      HasFiles(out / "unconfirmed"));
   EXPECT_THAT(ProcessesOn(out), IsEmpty());
   const Ran next = test::Run(
-      Fuzz(out, Buggy({"rsqrt"}, "1ms") + Words{"--timeout", "0.3s"}));
+      FuzzCommand(out, Buggy({"rsqrt"}, "1ms") + Words{"--timeout", "0.3s"}));
   EXPECT_THAT(next.out, AllOf(HasSubstr("Earlier failures to triage: 1"),
                               HasSubstr("did not return")));
   EXPECT_THAT(NamesIn(out / "unconfirmed"), IsEmpty());
@@ -188,7 +189,7 @@ TEST(Kill, InTriageLeavesTheFailureForTheNextRun) {
 TEST(Kill, AtAnyMomentLosesNothingThatWasFinished) {
   const Path out = NewFolder();
   const Words command =
-      Fuzz(out, Buggy({"neg", "exp", "sqrt", "_softmax", "mm"}, "60s"));
+      FuzzCommand(out, Buggy({"neg", "exp", "sqrt", "_softmax", "mm"}, "60s"));
   std::vector<Path> before;
   for (const char* delay : {"0.4", "0.9", "0.6", "1.3", "0.8"}) {
     KillWhen(command, absl::StrCat("sleep ", delay));
@@ -210,7 +211,7 @@ TEST(Kill, LeavesOnlyWholeInputsToBeMovedIn) {
   const Path left = out / kScratchFolder / "gone/incoming/vulkan/aten.mm";
   ASSERT_TRUE(WriteFile(left / Sha1(whole), whole).ok());
   ASSERT_TRUE(WriteFile(left / Sha1(whole + "more"), whole).ok());
-  KillWhen(Fuzz(out, Shaders("60s")),
+  KillWhen(FuzzCommand(out, Shaders("60s")),
            HasFiles(out / "corpus/vulkan/aten._softmax"));
   EXPECT_THAT(NamesIn(out / "corpus/vulkan/aten.mm"), ElementsAre(Sha1(whole)));
   EXPECT_GT(ExpectWhole(out).size(), 1);
@@ -229,9 +230,10 @@ TEST(FullDisk, EndsTheRunAndDamagesNothing) {
       Words{"bash", "-c",
             absl::StrCat(
                 mount, " && ",
-                ShellCommand(Fuzz(out, Buggy({"exp"}, "60s") + kUntilFound)),
-                "; ", ShellCommand(Fuzz(out, Shaders("60s"))), " & until ",
-                HasFiles(out / "corpus/vulkan/aten._softmax"),
+                ShellCommand(
+                    FuzzCommand(out, Buggy({"exp"}, "60s") + kUntilFound)),
+                "; ", ShellCommand(FuzzCommand(out, Shaders("60s"))),
+                " & until ", HasFiles(out / "corpus/vulkan/aten._softmax"),
                 "; do kill -0 $! || break; sleep 0.01; done; cat /dev/zero >",
                 (disk / "filler").string(),
                 " 2>/dev/null; wait $!; status=$?; cp -r ", out.string(), " ",
@@ -241,7 +243,7 @@ TEST(FullDisk, EndsTheRunAndDamagesNothing) {
   EXPECT_THAT(ran.out, Not(HasSubstr("Found aten::")));
   EXPECT_THAT(ProcessesOn(out), IsEmpty());
   EXPECT_GT(ExpectWhole(copy).size(), 1);
-  EXPECT_THAT(test::Run(Fuzz(copy, Buggy({"exp"}, "0.1s"))).out,
+  EXPECT_THAT(test::Run(FuzzCommand(copy, Buggy({"exp"}, "0.1s"))).out,
               HasSubstr("still fail: 1"));
 }
 
@@ -250,7 +252,7 @@ TEST(FullDisk, ALimitOnFileSizeIsAnErrorAndNoFinding) {
   // A pipe, since the limit would hold for the output too.
   const Ran ran = Shell(absl::StrCat(
       "set -o pipefail; (ulimit -f 1; ",
-      ShellCommand(Fuzz(out, Buggy({"exp"}, "60s"))), ") 2>&1 | cat"));
+      ShellCommand(FuzzCommand(out, Buggy({"exp"}, "60s"))), ") 2>&1 | cat"));
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.out, HasSubstr("File too large"));
   ExpectWhole(out);
@@ -260,8 +262,9 @@ TEST(TwoRuns, OnOneFolderAddUp) {
   const Words both = {"--stop-after", "2"};
   const Path out = NewFolder();
   const Ran ran = Shell(absl::StrCat(
-      ShellCommand(Fuzz(out, Buggy({"exp", "sqrt"}, "60s") + both)), " & ",
-      ShellCommand(Fuzz(out, Buggy({"exp", "_softmax"}, "60s") + both)),
+      ShellCommand(FuzzCommand(out, Buggy({"exp", "sqrt"}, "60s") + both)),
+      " & ",
+      ShellCommand(FuzzCommand(out, Buggy({"exp", "_softmax"}, "60s") + both)),
       "; second=$?; wait $!; echo statuses $? $second"));
   EXPECT_THAT(ran.out, HasSubstr("statuses 1 1"));
   ExpectWhole(out);
@@ -297,7 +300,7 @@ TEST(Prune, KeepsTheCoverageWithFewerInputs) {
        {Words{"--op", "aten::_softmax"},
         {"--load", Library("buggy"), "--op", "buggy::_softmax"}}) {
     const Path out = NewFolder();
-    KillWhen(Fuzz(out, selection),
+    KillWhen(FuzzCommand(out, selection),
              absl::StrCat("(( $(find ", out.string(),
                           "/corpus -name '[^.]*' -type f | wc -l) > 2 ))"));
     ASSERT_THAT(ProcessesOn(out), IsEmpty());

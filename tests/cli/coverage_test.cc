@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
-
 #include "tests/support/run.h"
 
 namespace opsieve::test {
@@ -12,17 +10,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-std::string Unreached(const Outputs& run) {
-  return ReadFile(run.folder / "unreached.txt").value_or("");
-}
-
-// "counted.cc:12:", for the line that ends in the comment.
-std::string Place(const std::string& comment) {
-  const std::string text =
-      ReadFile(SourceFolder() / "tests/ops/counted.cc").value();
-  const std::string before = text.substr(0, text.find("// " + comment + "\n"));
-  return absl::StrCat("counted.cc:", std::ranges::count(before, '\n') + 1, ":");
-}
+constexpr char kCounted[] = "tests/ops/counted.cc";
 
 TEST(Coverage, OfTheBundledShadersIsTheUnionOverOperators) {
   const Outputs run =
@@ -38,7 +26,7 @@ TEST(Coverage, OfTheBundledShadersIsTheUnionOverOperators) {
                            "Coverage on vulkan: ", coverage["reached"].dump(),
                            " of ", coverage["blocks"].dump(), " blocks")));
   // No case has a texture.
-  EXPECT_THAT(Unreached(run),
+  EXPECT_THAT(run.Unreached(),
               AllOf(ContainsRegex("tensor.glsl:[0-9]+: .* never reached"),
                     Not(HasSubstr("in Neg"))));
 }
@@ -63,10 +51,11 @@ TEST(Coverage, OfALibraryIsByLineAndKeepsWhatACrashReached) {
        "aten::neg", "--time", "2s", "--jobs", "2"});
   EXPECT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
   EXPECT_THAT(run.out, ContainsRegex("Coverage on cpu: .* of libcounted.so"));
-  EXPECT_THAT(Unreached(run),
-              AllOf(HasSubstr(Place("never")), Not(HasSubstr(Place("reached"))),
-                    Not(HasSubstr(Place("fatal"))), Not(HasSubstr("/ATen/")),
-                    Not(HasSubstr("/bits/"))));
+  EXPECT_THAT(run.Unreached(),
+              AllOf(HasSubstr(PlaceOf(kCounted, "never") + ":"),
+                    Not(HasSubstr(PlaceOf(kCounted, "reached") + ":")),
+                    Not(HasSubstr(PlaceOf(kCounted, "fatal") + ":")),
+                    Not(HasSubstr("/ATen/")), Not(HasSubstr("/bits/"))));
 }
 
 }  // namespace

@@ -15,8 +15,9 @@ Words On(const std::string& device) {
           "1"};
 }
 
-Outputs Check(const std::string& device, const Words& ops,
-              const Words& more = {"--dtype", "float32", "--cases", "150"}) {
+Outputs CheckOnDevice(const std::string& device, const Words& ops,
+                      const Words& more = {"--dtype", "float32", "--cases",
+                                           "150"}) {
   Words words = Words{"check"} + On(device) + more;
   for (const std::string& op : ops) words = words + Words{"--op", op};
   return OpsieveWithOut(words);
@@ -28,8 +29,9 @@ const Words kSmallAttention = {"--cases", "60", "--domain",
                                "batch.size=1..2, heads.size=1..2"};
 
 TEST(Device, RightKernelsViewsFactoriesAndOutFormsPass) {
-  const Outputs run = Check("toy", {"relu", "exp", "mm", "permute", "add.out",
-                                    "mul_.Tensor", "arange", "randn"});
+  const Outputs run =
+      CheckOnDevice("toy", {"relu", "exp", "mm", "permute", "add.out",
+                            "mul_.Tensor", "arange", "randn"});
   EXPECT_EQ(run.status, 0) << run.out;
   EXPECT_LT(run.summary["unsupported"], 100) << run.out;
 }
@@ -37,18 +39,19 @@ TEST(Device, RightKernelsViewsFactoriesAndOutFormsPass) {
 TEST(Device, SaysWhichOperatorsOnlyFellBack) {
   // sin has the fallback as its kernel, and exp reaches it by its out= form.
   // cos has a kernel of its own, and a view needs none.
-  const Outputs run = Check("vault", {"sin", "cos", "exp", "permute", "mean"});
+  const Outputs run =
+      CheckOnDevice("vault", {"sin", "cos", "exp", "permute", "mean"});
   EXPECT_THAT(run.summary["only_fell_back"],
               ElementsAre("aten::sin", "aten::exp", "aten::mean"));
   EXPECT_THAT(run.out, HasSubstr("3 operators only fell back to the CPU"));
-  EXPECT_THAT(Check("toy", {"matmul"}).out,
+  EXPECT_THAT(CheckOnDevice("toy", {"matmul"}).out,
               HasSubstr("fell back for part of the work: aten::matmul"));
 }
 
 TEST(Device, IsNotBlamedForTheCpuKernelThatItFallsBackTo) {
   // The CPU's gives NaN for a large negative real part.
   const Outputs run =
-      Check("toy", {"sigmoid"}, {"--no-known", "--dtype", "complex64"});
+      CheckOnDevice("toy", {"sigmoid"}, {"--no-known", "--dtype", "complex64"});
   EXPECT_EQ(run.status, 0) << run.out;
   EXPECT_THAT(run.summary.dump(), HasSubstr("a CPU kernel that fails on it"));
 }
@@ -65,7 +68,7 @@ class PlantedOnDevice : public testing::TestWithParam<Planted> {};
 
 TEST_P(PlantedOnDevice, IsFound) {
   const auto [op, kind, repro_says] = GetParam();
-  const Outputs run = Check("vault", {op});
+  const Outputs run = CheckOnDevice("vault", {op});
   ASSERT_THAT(run.Kinds(), ElementsAre(kind)) << run.out;
   if (repro_says == nullptr) return;
   EXPECT_THAT(RunPythonRepro(run.FolderOf(run.New()[0])).err,
@@ -88,15 +91,15 @@ INSTANTIATE_TEST_SUITE_P(
     }));
 
 TEST(Device, CppReproSeesAStrayWrite) {
-  const Outputs run = Check("vault", {"floor"});
+  const Outputs run = CheckOnDevice("vault", {"floor"});
   ASSERT_EQ(run.New().size(), 1) << run.out;
   EXPECT_THAT(RunCppRepro(run.FolderOf(run.New()[0])).err,
               HasSubstr("wrote outside a tensor"));
 }
 
 TEST(Device, AnAssertOnAnInvalidCaseIsARefusalAndIsRationed) {
-  const Outputs run = Check("vault", {"index_select"},
-                            {"--dtype", "float32", "--cases", "2000"});
+  const Outputs run = CheckOnDevice("vault", {"index_select"},
+                                    {"--dtype", "float32", "--cases", "2000"});
   EXPECT_EQ(run.status, 0) << run.out;
   const Json& op = run.summary["ops"][0];
   EXPECT_GE(op["refused_by_assert"], 1);
@@ -106,33 +109,35 @@ TEST(Device, AnAssertOnAnInvalidCaseIsARefusalAndIsRationed) {
 }
 
 TEST(Device, MayAddInAnyOrderAndCompileOnFirstUse) {
-  const Outputs run =
-      Check("vault", {"sum", "cos"},
-            {"--dtype", "float32", "--cases", "150", "--timeout", "100ms"});
+  const Outputs run = CheckOnDevice(
+      "vault", {"sum", "cos"},
+      {"--dtype", "float32", "--cases", "150", "--timeout", "100ms"});
   EXPECT_EQ(run.status, 0) << run.out;
 }
 
 TEST(Device, MayKeepStatisticsInFloat32) {
-  const Outputs run = Check("vault", {"native_layer_norm"},
-                            {"--dtype", "float16", "--cases", "100"});
+  const Outputs run = CheckOnDevice("vault", {"native_layer_norm"},
+                                    {"--dtype", "float16", "--cases", "100"});
   EXPECT_EQ(run.status, 0) << run.out;
   EXPECT_GT(run.summary["ops"][0]["on_device"], 50);
 }
 
 TEST(Device, AttentionWithNoCpuKernelIsHeldToItsDefinition) {
-  const Outputs right =
-      Check("vault", {"_scaled_dot_product_flash_attention"}, kSmallAttention);
+  const Outputs right = CheckOnDevice(
+      "vault", {"_scaled_dot_product_flash_attention"}, kSmallAttention);
   EXPECT_EQ(right.status, 0) << right.out;
   EXPECT_EQ(right.summary["unsupported"], 0) << right.out;
-  EXPECT_THAT(Check("vault", {"_scaled_dot_product_efficient_attention"},
+  EXPECT_THAT(
+      CheckOnDevice("vault", {"_scaled_dot_product_efficient_attention"},
                     kSmallAttention)
-                  .Kinds(),
-              Contains("agreement values"));
+          .Kinds(),
+      Contains("agreement values"));
 }
 
 TEST(Device, CanBeChosen) {
-  EXPECT_THAT(Check("vault", {"sum"}, {"--device", "1", "--cases", "50"}).out,
-              HasSubstr("vault:1"));
+  EXPECT_THAT(
+      CheckOnDevice("vault", {"sum"}, {"--device", "1", "--cases", "50"}).out,
+      HasSubstr("vault:1"));
   const Ran run =
       Opsieve(Words{"check", "--op", "sum", "--device", "2"} + On("vault"));
   EXPECT_EQ(run.status, 2);

@@ -9,7 +9,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-std::string ErrorIn(const Path& path) {
+std::string ErrorInManifest(const Path& path) {
   return std::string(Manifest::Read(ParseJson(*ReadFile(path)).value(), path)
                          .status()
                          .message());
@@ -48,29 +48,32 @@ TEST(ManifestErrors, NameTheKeyAndTheCause) {
       {R"({"version": 2})", "newer than this opsieve"},
   };
   for (const auto& [keys, message] : mistakes)
-    EXPECT_THAT(ErrorIn(ScaleShader({}, keys)), HasSubstr(message)) << keys;
+    EXPECT_THAT(ErrorInManifest(ScaleShader({}, keys)), HasSubstr(message))
+        << keys;
 }
 
 TEST(ManifestErrors, NameWhatIsWrongInTheShader) {
-  EXPECT_THAT(ErrorIn(ScaleShader({{"x[i]", "z[i]"}})),
+  EXPECT_THAT(ErrorInManifest(ScaleShader({{"x[i]", "z[i]"}})),
               HasSubstr("scale.comp:9: error: 'z' : undeclared"));
-  EXPECT_THAT(ErrorIn(ScaleShader({{"450", "450\n#include \"a.glsl\""}})),
-              HasSubstr("no such file as a.glsl"));
-  EXPECT_THAT(ErrorIn(ScaleShader(
+  EXPECT_THAT(
+      ErrorInManifest(ScaleShader({{"450", "450\n#include \"a.glsl\""}})),
+      HasSubstr("no such file as a.glsl"));
+  EXPECT_THAT(ErrorInManifest(ScaleShader(
                   {{"450", "450\nlayout(binding = 2) uniform sampler2D t;"},
                    {"x[i]", "texelFetch(t, ivec2(0), 0).x"}})),
               HasSubstr("only buffers can be bound"));
-  EXPECT_THAT(ErrorIn(ScaleShader({{"layout(local_size_x = 8)",
+  EXPECT_THAT(
+      ErrorInManifest(ScaleShader({{"layout(local_size_x = 8)",
                                     "layout(constant_id = 0) const uint k = 8; "
                                     "layout(local_size_x_id = 0)"},
                                    {"* factor", "* k"}})),
-              HasSubstr("must give constant 0 of scale.comp, which has the "
-                        "defaults 1 and 8"));
+      HasSubstr("must give constant 0 of scale.comp, which has the "
+                "defaults 1 and 8"));
   const Path manifest = ScaleShader({}, R"({"shader": "bad.spv"})");
   for (const char* bytes :
        {"", "abc", "\x03\x02\x23\x07 then twenty more bytes."}) {
     ASSERT_TRUE(WriteFile(manifest.parent_path() / "bad.spv", bytes).ok());
-    EXPECT_THAT(ErrorIn(manifest),
+    EXPECT_THAT(ErrorInManifest(manifest),
                 AllOf(HasSubstr("bad.spv"), HasSubstr("SPIR-V")));
   }
 }

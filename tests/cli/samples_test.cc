@@ -53,7 +53,7 @@ std::vector<Case> ValidCases(const Words& selection) {
   return cases;
 }
 
-Outputs Check(const Words& selection, const char* cases = "1500") {
+Outputs CheckSamples(const Words& selection, const char* cases = "1500") {
   return OpsieveWithOut(Words{"check", "--jobs", "1", "--cases", cases} +
                         selection);
 }
@@ -103,7 +103,7 @@ TEST(Samples, RightKernelsRaiseNoAlarm) {
   for (const Words& selection :
        {WithGate(), WithLookup(), With("order", vector), With("noisy", vector),
         With("unseeded", vector), With("with_scratch", vector)}) {
-    const Outputs run = Check(selection);
+    const Outputs run = CheckSamples(selection);
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     const Json& op = run.summary["ops"][0];
     EXPECT_GE(10 * op["accepted"].get<int>(), 9 * op["meant_valid"].get<int>());
@@ -111,8 +111,9 @@ TEST(Samples, RightKernelsRaiseNoAlarm) {
 }
 
 TEST(Samples, WhatIsLeftUncheckedIsShown) {
-  EXPECT_THAT(Check(With("with_scratch", {{"x", Floats({8})}}), "10").out,
-              HasSubstr("sampled::with_scratch: the values of result 1"));
+  EXPECT_THAT(
+      CheckSamples(With("with_scratch", {{"x", Floats({8})}}), "10").out,
+      HasSubstr("sampled::with_scratch: the values of result 1"));
 }
 
 // None of these shows on its sample, and learning must not steer round them.
@@ -124,7 +125,7 @@ TEST(Samples, WrongKernelsAreFoundAndReplay) {
       {"leaks_rows", "slices values"}};
   for (const auto& [name, kind] : bugs) {
     const Words selection = With(name, {{"x", Floats({4, 8})}});
-    const Outputs run = Check(selection);
+    const Outputs run = CheckSamples(selection);
     ASSERT_THAT(run.Kinds(), ElementsAre(kind)) << run.out << run.err;
     EXPECT_THAT(run.ReportOf(run.New()[0]), HasSubstr("--samples"));
     EXPECT_EQ(

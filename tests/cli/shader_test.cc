@@ -9,21 +9,21 @@ using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;
 
-Outputs Check(const Path& manifest, const Words& more = {}) {
+Outputs CheckShader(const Path& manifest, const Words& more = {}) {
   return OpsieveWithOut(
       Words{"check", "--load", manifest, "--cases", "200", "--jobs", "1"} +
       more);
 }
 
 void ExpectPasses(const Path& manifest, const Words& more = {"--validate"}) {
-  const Outputs run = Check(manifest, more);
+  const Outputs run = CheckShader(manifest, more);
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_LT(run.summary["unsupported"], 50) << run.out;
 }
 
 // Returns the report of the first finding.
 std::string ExpectFinds(const Path& manifest, const std::string& kind) {
-  const Outputs run = Check(manifest);
+  const Outputs run = CheckShader(manifest);
   EXPECT_EQ(run.status, 1) << run.out << run.err;
   EXPECT_THAT(run.Kinds(), Contains(kind)) << run.out;
   return run.New().empty() ? "" : run.ReportOf(run.New()[0]);
@@ -32,7 +32,7 @@ std::string ExpectFinds(const Path& manifest, const std::string& kind) {
 TEST(Shader, FindsAWritePastTheEndAndShrinksAndReplaysIt) {
   const Path manifest = ScaleShader(
       {{"i >= count", "i > count"}, {"x[i]", "x[min(i, count - 1)]"}});
-  const Outputs run = Check(manifest);
+  const Outputs run = CheckShader(manifest);
   ASSERT_EQ(run.Kinds(), Words{"memory stray_write"}) << run.out << run.err;
   const Json finding = run.New()[0];
   EXPECT_EQ(finding["message"], "wrote outside y, at scale.comp:9");
@@ -57,7 +57,7 @@ TEST(Shader, FindsAStrayReadEvenIfItsValueIsDropped) {
 }
 
 TEST(Shader, ThatMayOverreadMustStillIgnoreWhatItRead) {
-  const Outputs run = Check(
+  const Outputs run = CheckShader(
       ScaleShader({{"* factor", "* factor + 0.5 * (x[count] - x[count + 1])"}},
                   R"({"may_overread": true})"));
   EXPECT_EQ(run.status, 1) << run.out << run.err;
@@ -144,8 +144,9 @@ TEST(Shader, MayHaveAnOperatorAsItsReference) {
   const char* custom = R"({"reference": "counted::neg"})";
   ExpectPasses(ScaleShader({{"* factor", "* -1"}}, custom),
                {"--load", Library("counted")});
-  EXPECT_EQ(
-      Check(ScaleShader({}, custom), {"--load", Library("counted")}).status, 1);
+  EXPECT_EQ(CheckShader(ScaleShader({}, custom), {"--load", Library("counted")})
+                .status,
+            1);
 }
 
 TEST(Shader, ReadsFilesAsWindowsSavesThem) {

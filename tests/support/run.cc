@@ -42,6 +42,15 @@ Path NewFile(std::string_view name, std::string_view contents) {
 }
 
 Path SourceFolder() { return OPSIEVE_SOURCE_DIR; }
+
+std::string PlaceOf(const Path& source, const std::string& comment) {
+  const std::string text = ReadFile(SourceFolder() / source).value();
+  const size_t at = text.find("// " + comment + "\n");
+  EXPECT_NE(at, std::string::npos) << comment;
+  return absl::StrCat(source.filename().string(), ":",
+                      std::ranges::count(text.substr(0, at), '\n') + 1);
+}
+
 Path OpsieveBinary() { return OPSIEVE_BINARY_DIR "/bin/opsieve"; }
 std::string Library(std::string_view name) {
   return absl::StrCat(OPSIEVE_BINARY_DIR "/lib/lib", name, ".so");
@@ -90,6 +99,10 @@ std::string Outputs::ReportOf(const Json& finding) const {
 
 Case Outputs::CaseOf(const Json& finding) const {
   return ParseCase(ReadFile(FolderOf(finding) / "case.json").value()).value();
+}
+
+std::string Outputs::Unreached() const {
+  return ReadFile(folder / "unreached.txt").value_or("");
 }
 
 Outputs OpsieveWithOut(const Words& arguments) {

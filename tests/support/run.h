@@ -23,6 +23,9 @@ Path NewFolder();
 Path NewFile(std::string_view name, std::string_view contents);
 
 Path SourceFolder();
+// As in "counted.cc:12", for the line of a source file that ends in the
+// comment.
+std::string PlaceOf(const Path& source, const std::string& comment);
 Path OpsieveBinary();
 // lib<name>.so, from examples/ or tests/ops/.
 std::string Library(std::string_view name);
@@ -44,6 +47,8 @@ struct Outputs : Ran {
   Path FolderOf(const Json& finding) const;
   std::string ReportOf(const Json& finding) const;
   Case CaseOf(const Json& finding) const;
+  // The text of unreached.txt, or nothing.
+  std::string Unreached() const;
 
   Path folder;
   Json summary;
