@@ -125,7 +125,7 @@ Case Perturbed(const Case& exact, int draw, double step, double scale) {
 
 bool HasNoClass(const Trial& trial) {
   return trial.semantics().accuracy.kind == AccuracyClass::kEstimated &&
-         trial.subject().signature == nullptr;
+         !trial.subject().signature;
 }
 
 bool IsStatedLimit(Trial& trial) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "generators/signature/signature.h"
 #include "properties/added.h"
 #include "properties/checks.h"
 #include "properties/device.h"
@@ -75,8 +74,8 @@ std::optional<Failure> RunChecks(Trial& trial, Verdict& verdict) {
 
 // A domain can limit a signature's sizes by name, which no tensor shows.
 bool HasSizesOfDomain(const Subject& subject, const Case& c) {
-  if (subject.signature == nullptr) return true;
-  const Variables variables = subject.signature->VariablesOf(c).value();
+  if (!subject.signature) return true;
+  const auto variables = subject.signature->variables(c);
   return std::ranges::all_of(subject.domain.named, [&](const auto& item) {
     const auto& [name, limits] = item;
     const auto* size = variables.contains(name)

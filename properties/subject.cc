@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "generators/signature/signature.h"
 #include "properties/added.h"
 #include "properties/jagged/judge.h"
 
@@ -10,7 +9,7 @@ namespace opsieve {
 
 absl::Status Subject::Admits(const Case& c) const {
   const absl::Status status =
-      signature ? signature->Check(c) : absl::OkStatus();
+      signature ? signature->check(c) : absl::OkStatus();
   return status.ok()
              ? status
              : UserError("it is outside the signature: ", status.message());

@@ -3,8 +3,11 @@
 #ifndef OPSIEVE_PROPERTIES_SUBJECT_H_
 #define OPSIEVE_PROPERTIES_SUBJECT_H_
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "backends/backend.h"
 #include "backends/binding.h"
@@ -14,7 +17,18 @@
 
 namespace opsieve {
 
-struct Signature;
+namespace jagged {
+struct Kind;
+}  // namespace jagged
+
+// What a signature can tell about a case.
+struct SignatureChecks {
+  // Says how the case lies outside the signature, if it does.
+  std::function<absl::Status(const Case&)> check;
+  // The named sizes and the scalars of a case that lies within it.
+  std::function<std::map<std::string, Value, std::less<>>(const Case&)>
+      variables;
+};
 
 struct Subject {
   Form form() const { return binding ? binding->form() : Form::kFunctional; }
@@ -38,7 +52,10 @@ struct Subject {
   // its signature, or else `op`.
   const Schema* reference = nullptr;
   const Semantics* semantics = nullptr;
-  const Signature* signature = nullptr;
+  // Those of any operator, for a call that others define.
+  const Semantics* (*semantics_of)(std::string_view op) = nullptr;
+  const jagged::Kind* jagged_kind = nullptr;  // If it takes jagged tensors.
+  std::optional<SignatureChecks> signature;
   std::optional<Binding> binding;
   Domain domain;
   Precision precision;

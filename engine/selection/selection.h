@@ -46,6 +46,7 @@ struct Unit {
   Subject subject;
   Target target;
   std::string like;  // As a case stores it.
+  const Signature* signature = nullptr;
 };
 
 struct Units {

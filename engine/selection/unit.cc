@@ -7,6 +7,7 @@
 #include "core/case_text.h"
 #include "engine/selection/catalog.h"
 #include "engine/selection/selection.h"
+#include "generators/jagged/operators.h"
 #include "subjects/registry.h"
 
 namespace opsieve {
@@ -79,6 +80,15 @@ Selection WithPrecisionOf(const SubjectSpec& spec, Selection selection) {
   selection.precision.absolute += spec.absolute_error;
   selection.precision.flushes_subnormals |= spec.flushes_subnormals;
   return selection;
+}
+
+const Semantics* SemanticsOf(std::string_view op) {
+  return &FindOperator(op)->semantics;
+}
+
+SignatureChecks ChecksOf(const Signature* signature) {
+  return {[=](const Case& c) { return signature->Check(c); },
+          [=](const Case& c) { return signature->VariablesOf(c).value(); }};
 }
 
 // What a signature declares, the kernel may not refuse.
@@ -194,20 +204,22 @@ absl::StatusOr<Unit> MakeUnit(const Selection& flags, std::string_view backend,
     return UserError("back end ", backend, " does not implement ", op);
   unit.target.op = FindOperator(like.op);
   subject.semantics = &unit.target.op->semantics;
-  subject.signature = user && user->signature ? &*user->signature : nullptr;
-  subject.reference =
-      FindSchema(subject.signature ? user->reference_op : like.op);
+  subject.semantics_of = SemanticsOf;
+  subject.jagged_kind = jagged::FindKind(op);
+  unit.signature = user && user->signature ? &*user->signature : nullptr;
+  if (unit.signature) subject.signature = ChecksOf(unit.signature);
+  subject.reference = FindSchema(unit.signature ? user->reference_op : like.op);
   OPSIEVE_ASSIGN_OR_RETURN(
       subject.domain, user ? DomainOf(selection, *user) : DomainOf(selection));
   OPSIEVE_RETURN_IF_ERROR(FitToBackend(*subject.backend, subject.domain));
   if (subject.backend->narrow)
     OPSIEVE_RETURN_IF_ERROR(subject.backend->narrow(op, subject.domain));
-  if (subject.signature)
+  if (unit.signature)
     OPSIEVE_RETURN_IF_ERROR(
-        Prefixed(op, subject.signature->Translate(subject.domain)));
+        Prefixed(op, unit.signature->Translate(subject.domain)));
   OPSIEVE_RETURN_IF_ERROR(FitPins(*subject.reference, subject.domain.pins));
   OPSIEVE_RETURN_IF_ERROR(FitPins(*subject.reference, like.pins));
-  if (like.op != op && !subject.signature) {
+  if (like.op != op && !unit.signature) {
     // What --domain pins need not be pinned by --like as well.
     std::ranges::move(std::exchange(subject.domain.pins, {}),
                       std::back_inserter(like.pins));
@@ -229,7 +241,7 @@ absl::StatusOr<Unit> MakeUnit(const Selection& flags, std::string_view backend,
                            PropertiesOf(selection, subject));
   unit.target = {unit.target.op, subject.domain, subject.form(),
                  subject.is_libtorch(), BitsFor(selection, subject)};
-  if (subject.signature) Declare(*subject.signature, subject.domain.all);
+  if (unit.signature) Declare(*unit.signature, subject.domain.all);
   return unit;
 }
 

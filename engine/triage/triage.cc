@@ -215,7 +215,7 @@ class Triager {
     next_step();
     if (sample.tape)
       sample = ShrinkChoices(unit_, std::move(sample), experiment);
-    if (const Signature* signature = unit_.subject.signature)
+    if (const Signature* signature = unit_.signature)
       sample.c = ShrinkNamedSizes(*signature, std::move(sample.c), experiment);
     next_step();
     Diagnosis small = diagnosis_;

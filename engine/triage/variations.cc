@@ -186,7 +186,7 @@ Variations VariationsOf(const Unit& unit, const Tape& tape) {
 }
 
 Variations VariationsOf(const Unit& unit, const Case& c, bool vary_values) {
-  const Signature* signature = unit.subject.signature;
+  const Signature* signature = unit.signature;
   return Interleaved({signature ? OfNamedSizes(*signature, c) : OfSizes(c),
                       OfStructure(c), OfArguments(c), OfLayouts(unit, c),
                       OfDTypes(unit, c),

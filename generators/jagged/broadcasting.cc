@@ -182,8 +182,10 @@ const Family kFamily([] {
 }  // namespace
 
 const Kind& PointwiseKind() {
-  static constexpr Kind kPointwise = {FitPointwise, BrokenPointwise,
-                                      EachComponent, ""};
+  static constexpr Kind kPointwise = {.fit = FitPointwise,
+                                      .broken = BrokenPointwise,
+                                      .argument = "",
+                                      .pointwise = true};
   return kPointwise;
 }
 

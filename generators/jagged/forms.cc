@@ -154,10 +154,4 @@ bool MakeJagged(Tensor* tensor, Choices& choices, Needs needs) {
   return true;
 }
 
-Tensor* MutableTensor(Case& c, std::string_view name) {
-  const size_t position = c.Position(name);
-  return position < c.args.size() ? std::get_if<Tensor>(&c.args[position].value)
-                                  : nullptr;
-}
-
 }  // namespace opsieve::jagged

@@ -56,9 +56,6 @@ void MakeJagged(const Structure& structure, int64_t ragged_dim,
 // Draws a structure for one tensor. False if it is null or has no room.
 bool MakeJagged(Tensor* tensor, Choices& choices, Needs needs = {});
 
-// Null if the argument is no tensor.
-Tensor* MutableTensor(Case& c, std::string_view name);
-
 }  // namespace opsieve::jagged
 
 #endif  // OPSIEVE_GENERATORS_JAGGED_FORMS_H_

@@ -1,6 +1,6 @@
 #include "generators/jagged/operators.h"
 
-#include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -26,16 +26,8 @@ bool IsPointwise(const Semantics& semantics) {
   return slicings != nullptr && *slicings == &Pointwise && !semantics.entropy;
 }
 
-bool StructuresDiffer(const Case& c) {
-  const Tensor& first = *FirstJagged(c);
-  return std::ranges::any_of(c.tensors(), [&](const Tensor* other) {
-    return other->jagged &&
-           (other->rank() != first.rank() || !SameStructure(first, *other));
-  });
-}
-
-bool DrawExpectation(Case& c, Choices& choices) {
-  const std::string_view rule = BrokenRule(c);
+bool DrawExpectation(const Kind& kind, Case& c, Choices& choices) {
+  const std::string_view rule = kind.BrokenRule(c);
   if (rule.empty()) return true;
   // Even components could be stacked, and the call would then have a meaning.
   if (c.expect.kind != Expect::kResult ||
@@ -61,17 +53,6 @@ void DrawBackward(Case& c, Choices& choices) {
 
 }  // namespace
 
-bool IsRule(std::string_view cause) {
-  return cause == kBatchDim || cause == kRaggedDim ||
-         cause == kStructuresDiffer || cause == kEmptyComponent ||
-         cause == kIndexPastComponent;
-}
-
-bool SameStructure(const Tensor& a, const Tensor& b) {
-  return a.jagged->offsets == b.jagged->offsets &&
-         a.jagged->lengths == b.jagged->lengths;
-}
-
 void DefineKind(std::initializer_list<std::string_view> names, Kind kind) {
   for (const std::string_view name : names)
     Kinds()[absl::StrCat("aten::", name)] = kind;
@@ -86,20 +67,6 @@ const Kind* FindKind(std::string_view op) {
   return IsPointwise(dense->semantics) ? &PointwiseKind() : nullptr;
 }
 
-bool IsJaggedCall(const Case& c) {
-  const Kind* kind = FindKind(c.op);
-  const Tensor* first = FirstJagged(c);
-  return kind != nullptr && first != nullptr &&
-         (kind->argument.empty() || first == c.Find<Tensor>(kind->argument));
-}
-
-std::string_view BrokenRule(const Case& c) {
-  const Kind& kind = *FindKind(c.op);
-  if (kind.operands == Operands::kAlike && StructuresDiffer(c))
-    return kStructuresDiffer;
-  return kind.broken ? kind.broken(c) : "";
-}
-
 bool Fit(Case& c, Choices& choices) {
   const Choices::Scope scope(choices, "jagged");
   // A nested tensor has no bits of its own, and its values share no storage.
@@ -107,8 +74,9 @@ bool Fit(Case& c, Choices& choices) {
     tensor->conj = tensor->neg = tensor->odd_bools = false;
     tensor->shares.clear();
   }
-  if (!FindKind(c.op)->fit(c, choices) || !Validate(c).ok() ||
-      !DrawExpectation(c, choices)) {
+  const Kind& kind = *FindKind(c.op);
+  if (!kind.fit(c, choices) || !Validate(c).ok() ||
+      !DrawExpectation(kind, c, choices)) {
     return false;
   }
   DrawBackward(c, choices);

@@ -1,64 +1,22 @@
-// The operators that take jagged tensors: how a dense case of each becomes a
-// jagged one, which calls are errors, and what the others mean.
+// The operators that take jagged tensors, and how their dense cases become
+// jagged ones.
 
 #ifndef OPSIEVE_GENERATORS_JAGGED_OPERATORS_H_
 #define OPSIEVE_GENERATORS_JAGGED_OPERATORS_H_
 
-#include <cstdint>
-#include <functional>
 #include <initializer_list>
 #include <string_view>
 
 #include "core/choices.h"
-#include "generators/jagged/parts.h"
+#include "core/jagged_kind.h"
 
 namespace opsieve::jagged {
-
-// The rules that only a jagged case can break.
-
-// Components of different lengths cannot be combined, or move to another dim.
-inline constexpr std::string_view kBatchDim = "batch_dim";
-// The ragged dim has no one size to cut up, merge or match.
-inline constexpr std::string_view kRaggedDim = "ragged_dim";
-inline constexpr std::string_view kStructuresDiffer = "structures_differ";
-// A reduction that has no identity is asked for one.
-inline constexpr std::string_view kEmptyComponent = "empty_component";
-inline constexpr std::string_view kIndexPastComponent = "index_past_component";
-
-bool IsRule(std::string_view cause);
-
-enum class Operands : uint8_t {
-  kAlike,     // All jagged ones have one rank and one structure.
-  kOwnRules,  // `broken` says how they may differ.
-};
-
-// Whether two jagged tensors have their components in the same rows.
-bool SameStructure(const Tensor& a, const Tensor& b);
-
-struct Kind {
-  // Gives a dense case its ragged structure. False if it has no room for one.
-  bool (*fit)(Case&, Choices&) = nullptr;
-  // The rule that a jagged case breaks, or "". May be null.
-  std::string_view (*broken)(const Case&) = nullptr;
-  // The dense calls that define its results.
-  Plan (*plan)(const Case&) = EachComponent;
-  // The first argument that is jagged. Empty if any may be.
-  std::string_view argument = "self";
-  Operands operands = Operands::kAlike;
-};
 
 // Null if the operator takes no jagged tensor.
 const Kind* FindKind(std::string_view op);
 
 // Turns a generated dense case into a jagged one. False passes it over.
 bool Fit(Case& c, Choices& choices);
-
-// Whether the operator takes a jagged tensor where the case has its first.
-// What follows needs that.
-bool IsJaggedCall(const Case& c);
-
-// "" if the case breaks none of the rules above.
-std::string_view BrokenRule(const Case& c);
 
 // Adds ATen's operators of these names. Pointwise ones need no entry.
 void DefineKind(std::initializer_list<std::string_view> names, Kind kind);

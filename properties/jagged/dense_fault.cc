@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "core/transforms.h"
-#include "generators/jagged/forms.h"
-#include "generators/jagged/operators.h"
 #include "properties/checks.h"
 
 namespace opsieve::jagged {
@@ -74,7 +72,7 @@ Outcome Cut(Outcome outcome, const Jagged& jagged, int64_t component) {
 
 void RunDenseOnHoles(Trial& whole, Reference& reference) {
   const Case& c = whole.c();
-  if (FindKind(c.op) != &PointwiseKind() || reference.parts().empty() ||
+  if (!KindOf(whole).pointwise || reference.parts().empty() ||
       FirstJagged(c)->jagged->lengths.empty())
     return;
   RunDense(whole,
@@ -97,11 +95,11 @@ bool DenseRefusesLayout(Trial& whole, Reference& reference) {
 bool DenseIsWrong(Trial& whole, const Part& part) {
   if (Misses(whole, part.call, RunDense(whole, part.call))) return true;
   const Case& c = whole.c();
-  const bool pointwise = FindKind(c.op) == &PointwiseKind();
+  const bool pointwise = KindOf(whole).pointwise;
   const Case call = OnAllRows(c, part, pointwise);
   Outcome outcome = RunDense(whole, call);
   // An exact operator is its own reference, so only the part can show it wrong.
-  if (pointwise && BrokenRule(c).empty()) {
+  if (pointwise && KindOf(whole).BrokenRule(c).empty()) {
     return Misses(whole, part.call,
                   Cut(std::move(outcome), *FirstJagged(c)->jagged, part.entry));
   }

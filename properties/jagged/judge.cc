@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "generators/jagged/operators.h"
 #include "properties/checks.h"
 #include "properties/compare.h"
 #include "properties/jagged/checks.h"
@@ -119,7 +118,8 @@ std::optional<Failure> CheckInvalid(Trial& trial, Reference& reference) {
 
 Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
               bool thorough) {
-  if (!IsJaggedCall(c)) return {.unsupported = std::string(kNoJaggedCall)};
+  const Kind& kind = *subject.jagged_kind;
+  if (!kind.Takes(c)) return {.unsupported = std::string(kNoJaggedCall)};
   Trial trial(subject, bench, c, thorough);
   // It goes first, so that a dense kernel's crash is not the nested tensor's.
   Reference reference(trial);
@@ -135,8 +135,8 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
         "the reference refuses it: " + reference.refusal()->message;
   } else if (valid && tested.kind == Outcome::Kind::kUnsupported) {
     trial.unsupported = Normalize(tested.message);
-  } else if (valid && !BrokenRule(c).empty() && !tested.returned()) {
-    trial.unsupported = absl::StrCat("it breaks the rule ", BrokenRule(c));
+  } else if (valid && !kind.BrokenRule(c).empty() && !tested.returned()) {
+    trial.unsupported = absl::StrCat("it breaks the rule ", kind.BrokenRule(c));
   } else if (valid && !tested.returned() &&
              DenseRefusesLayout(trial, reference)) {
     trial.unsupported = "the dense operator refuses this layout too";
@@ -153,9 +153,10 @@ Verdict Judge(const Subject& subject, const Bench& bench, const Case& c,
 
 std::string ReferenceObjection(const Subject& subject, const Bench& bench,
                                const Case& c) {
-  if (!IsJaggedCall(c)) return std::string(kNoJaggedCall);
+  const Kind& kind = *subject.jagged_kind;
+  if (!kind.Takes(c)) return std::string(kNoJaggedCall);
   if (c.expect.kind == Expect::kAnything) return "";
-  const std::string_view broken = BrokenRule(c);
+  const std::string_view broken = kind.BrokenRule(c);
   if (IsRule(c.expect.cause)) {
     const bool could_stack =
         broken == kBatchDim && !IsUneven(*FirstJagged(c)->jagged);

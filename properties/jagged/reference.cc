@@ -1,7 +1,5 @@
 #include "properties/jagged/reference.h"
 
-#include "generators/jagged/operators.h"
-#include "generators/operator.h"
 #include "properties/dense.h"
 
 namespace opsieve::jagged {
@@ -26,7 +24,7 @@ Replay::Replay(const Trial& whole, Case call)
       trial_(subject_, bench_, call_, whole.thorough()) {
   subject_.op = call_.op;
   subject_.reference = FindSchema(call_.op);
-  subject_.semantics = &FindOperator(call_.op)->semantics;
+  subject_.semantics = subject_.semantics_of(call_.op);
   bench_.tested = this;
 }
 
@@ -38,7 +36,7 @@ size_t PartTrial::CountResults() {
 }
 
 Reference::Reference(Trial& whole) {
-  Plan plan = FindKind(whole.c().op)->plan(whole.c());
+  Plan plan = KindOf(whole).plan(whole.c());
   if (plan.batch_wise) {
     HandOutComponents(whole, plan.parts);
   } else if (plan.parts.empty()) {

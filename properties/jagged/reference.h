@@ -9,10 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "generators/jagged/parts.h"
+#include "core/jagged_kind.h"
 #include "properties/trial.h"
 
 namespace opsieve::jagged {
+
+inline const Kind& KindOf(const Trial& trial) {
+  return *trial.subject().jagged_kind;
+}
 
 // A trial whose kernel has already run, so that any check can judge a result
 // that was cut from a larger one.

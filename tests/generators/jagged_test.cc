@@ -211,8 +211,10 @@ TEST(Jagged, EditsKeepOperandsConsistent) {
     for (const Case& edited : SimplerStructures(c)) {
       ++edits;
       EXPECT_TRUE(Validate(edited).ok()) << Compact(ToJson(c));
-      EXPECT_NE(jagged::BrokenRule(edited), jagged::kStructuresDiffer);
-      EXPECT_NE(jagged::BrokenRule(edited), jagged::kBatchDim);
+      EXPECT_NE(jagged::FindKind(edited.op)->BrokenRule(edited),
+                jagged::kStructuresDiffer);
+      EXPECT_NE(jagged::FindKind(edited.op)->BrokenRule(edited),
+                jagged::kBatchDim);
     }
   }
   EXPECT_GT(edits, 100);

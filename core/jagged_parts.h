@@ -1,8 +1,8 @@
 // The dense calls that define a jagged one. A component stays a batch of one
 // in them, so each dim maps to itself and broadcasting lines up as it did.
 
-#ifndef OPSIEVE_GENERATORS_JAGGED_PARTS_H_
-#define OPSIEVE_GENERATORS_JAGGED_PARTS_H_
+#ifndef OPSIEVE_CORE_JAGGED_PARTS_H_
+#define OPSIEVE_CORE_JAGGED_PARTS_H_
 
 #include <cstdint>
 #include <map>
@@ -56,6 +56,9 @@ Plan EachComponent(const Case& c);
 // The operator on all components, joined along the ragged dim.
 Plan Joined(const Case& c);
 
+// Null if the argument is no tensor.
+Tensor* MutableTensor(Case& c, std::string_view name);
+
 }  // namespace opsieve::jagged
 
-#endif  // OPSIEVE_GENERATORS_JAGGED_PARTS_H_
+#endif  // OPSIEVE_CORE_JAGGED_PARTS_H_

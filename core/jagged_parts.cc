@@ -1,4 +1,4 @@
-#include "generators/jagged/parts.h"
+#include "core/jagged_parts.h"
 
 #include <numeric>
 #include <utility>
@@ -80,5 +80,11 @@ Plan EachComponent(const Case& c) {
 }
 
 Plan Joined(const Case& c) { return PartsFor(c, Dims{kWhole}); }
+
+Tensor* MutableTensor(Case& c, std::string_view name) {
+  const size_t position = c.Position(name);
+  return position < c.args.size() ? std::get_if<Tensor>(&c.args[position].value)
+                                  : nullptr;
+}
 
 }  // namespace opsieve::jagged
