@@ -93,7 +93,7 @@ absl::Status Load() {
     return UserError(
         "back end cuda needs a LibTorch with CUDA, and the one in ",
         folder.string(),
-        " is CPU-only; docs/devices.md says how to build with "
+        " is CPU-only; docs/reference/devices.md says how to build with "
         "another");
   }
   void* library = dlopen((folder / "libtorch_cuda.so").c_str(), RTLD_LAZY);

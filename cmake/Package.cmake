@@ -1,4 +1,4 @@
-# The targets that users link, and their installation. docs/building.md lists them.
+# The targets that users link, and their installation. docs/reference/building.md lists them.
 
 include(CMakePackageConfigHelpers)
 

@@ -48,7 +48,7 @@ EnumSet<Enum> OrAll(EnumSet<Enum> set) {
 }
 
 struct Domain {
-  // Applies comma-separated clauses, as docs/selecting.md lists them:
+  // Applies comma-separated clauses (see docs/reference/command-line.md):
   // "rank=2, dim=-1, other.dtype=float16, size[-1]%8=0".
   absl::Status Narrow(std::string_view clauses);
   // `name` is a layout, a storage or a packing.

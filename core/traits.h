@@ -1,5 +1,5 @@
 // Named facts about a case, such as "self.rank" or "dim". Conditions are made
-// of these, and docs/findings.md lists them.
+// of these, and docs/reference/findings.md lists them.
 
 #ifndef OPSIEVE_CORE_TRAITS_H_
 #define OPSIEVE_CORE_TRAITS_H_

@@ -3,7 +3,7 @@
 #
 # Adds a libFuzzer program, with its seed corpus and options beside it. SOURCES
 # become the library <name>_subject, which is built with coverage counters. See
-# docs/fuzz-targets.md.
+# docs/reference/fuzz-targets.md.
 function(opsieve_add_fuzz_target name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LOAD;KNOWN;FLAGS")
   if(arg_UNPARSED_ARGUMENTS OR NOT (arg_SOURCES OR arg_LOAD OR arg_FLAGS))

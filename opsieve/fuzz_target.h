@@ -1,5 +1,5 @@
 // What a fuzzing engine's entry points call. opsieve_add_fuzz_target() writes
-// those for you: see docs/fuzz-targets.md.
+// those for you: see docs/reference/fuzz-targets.md.
 
 #ifndef OPSIEVE_OPSIEVE_FUZZ_TARGET_H_
 #define OPSIEVE_OPSIEVE_FUZZ_TARGET_H_

@@ -1,4 +1,4 @@
-// Declares a kernel of your own to opsieve. docs/library.md is the manual.
+// Declares a kernel of your own to opsieve. See docs/reference/cpp.md.
 //
 //   const opsieve::TestSubject kSiluAndMul({
 //       .name = "llm::silu_and_mul",

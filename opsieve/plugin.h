@@ -1,6 +1,6 @@
 // What a plug-in needs to add back ends, generators and properties.
-// docs/plugins.md is the manual. Unlike the other headers of this folder, these
-// may change with any version.
+// docs/reference/cpp.md is the manual. Unlike the other headers of this folder,
+// these may change with any version.
 
 #ifndef OPSIEVE_OPSIEVE_PLUGIN_H_
 #define OPSIEVE_OPSIEVE_PLUGIN_H_

@@ -1,5 +1,5 @@
 // Judges values whose accuracy nobody has declared, and so only finds errors
-// that are beyond doubt. docs/samples.md gives the rule.
+// that are beyond doubt. docs/reference/samples.md gives the rule.
 
 #ifndef OPSIEVE_PROPERTIES_COARSE_H_
 #define OPSIEVE_PROPERTIES_COARSE_H_

@@ -1,5 +1,5 @@
 // How far rounding may move the result of a kernel that declares no accuracy
-// class, as learnt from its reference. docs/signatures.md gives the reasoning.
+// class, as learnt from its reference. See docs/reference/signatures.md.
 
 #ifndef OPSIEVE_PROPERTIES_ESTIMATE_H_
 #define OPSIEVE_PROPERTIES_ESTIMATE_H_

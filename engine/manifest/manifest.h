@@ -1,5 +1,5 @@
-// A JSON file that makes a subject of a compute shader. docs/shaders.md gives
-// the format.
+// A JSON file that makes a subject of a compute shader.
+// docs/reference/shaders.md gives the format.
 
 #ifndef OPSIEVE_ENGINE_MANIFEST_MANIFEST_H_
 #define OPSIEVE_ENGINE_MANIFEST_MANIFEST_H_

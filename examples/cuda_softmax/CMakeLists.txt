@@ -1,4 +1,4 @@
-# A CUDA operator, tested on the host. See docs/cuda.md.
+# A CUDA operator, tested on the host. See docs/reference/cuda.md.
 cmake_minimum_required(VERSION 3.25)
 project(cuda_softmax LANGUAGES CXX)
 

@@ -1,5 +1,5 @@
-// An ordinary CUDA operator, and two forms of it with a bug each. docs/cuda.md
-// shows how to test them without a GPU.
+// An ordinary CUDA operator, and two forms of it with a bug each.
+// docs/reference/cuda.md shows how to test them without a GPU.
 
 #include <ATen/core/Tensor.h>
 #include <ATen/cuda/CUDAContext.h>

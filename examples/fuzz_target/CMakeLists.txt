@@ -1,4 +1,4 @@
-# A libFuzzer target for a custom operator. See docs/fuzz-targets.md.
+# A libFuzzer target for a custom operator. See docs/reference/fuzz-targets.md.
 cmake_minimum_required(VERSION 3.25)
 project(fuzz_target LANGUAGES CXX)
 find_package(opsieve REQUIRED)

@@ -1,5 +1,5 @@
 // A sample call, and what may change in it while it stays valid.
-// docs/samples.md says how that is learnt.
+// docs/reference/samples.md says how that is learnt.
 
 #ifndef OPSIEVE_GENERATORS_SAMPLES_PATTERN_H_
 #define OPSIEVE_GENERATORS_SAMPLES_PATTERN_H_

@@ -1,5 +1,5 @@
 // Arithmetic and conditions over a case's named sizes, scalars and tensors.
-// docs/signatures.md gives the syntax.
+// docs/reference/signatures.md gives the syntax.
 
 #ifndef OPSIEVE_GENERATORS_SIGNATURE_EXPRESSION_H_
 #define OPSIEVE_GENERATORS_SIGNATURE_EXPRESSION_H_

@@ -1,5 +1,5 @@
 // The arguments of a kernel that has no ATen twin:
-// "out: Out[*b, d], input: [*b, 2*d]". docs/signatures.md gives the syntax.
+// "out: Out[*b, d], input: [*b, 2*d]". See docs/reference/signatures.md.
 
 #ifndef OPSIEVE_GENERATORS_SIGNATURE_SIGNATURE_H_
 #define OPSIEVE_GENERATORS_SIGNATURE_SIGNATURE_H_

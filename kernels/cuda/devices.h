@@ -1,4 +1,4 @@
-// The two builds of the CUDA kernels. See docs/cuda.md.
+// The two builds of the CUDA kernels. See docs/reference/cuda.md.
 
 #ifndef OPSIEVE_KERNELS_CUDA_DEVICES_H_
 #define OPSIEVE_KERNELS_CUDA_DEVICES_H_

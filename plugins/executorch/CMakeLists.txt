@@ -1,4 +1,4 @@
-# The back end executorch-vulkan. docs/executorch.md says how to build it.
+# The back end executorch-vulkan. docs/reference/executorch.md says how to build it.
 cmake_minimum_required(VERSION 3.28)
 project(opsieve_executorch CXX)
 

@@ -35,7 +35,7 @@ TEST(ExecuTorchFindings, AreValidCallsThatLibTorchGetsRight) {
 
 TEST(ExecuTorchFindings, AreAllInTheManual) {
   const std::string page =
-      ReadFile(SourceFolder() / "docs/executorch.md").value();
+      ReadFile(SourceFolder() / "docs/reference/executorch.md").value();
   for (const std::string& id : KnownIds())
     EXPECT_THAT(page, HasSubstr("`" + id + "`"));
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Makes a folder whose run.py works on a GPU machine that has only pip's torch.
 
-The build must be against the same wheel. docs/devices.md has the commands.
+The build must be against the same wheel. docs/reference/devices.md has the commands.
 """
 
 import argparse

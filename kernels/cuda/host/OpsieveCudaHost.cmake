@@ -1,7 +1,7 @@
 # opsieve_cuda_host_sources(<target> <file.cu>...)
 #
 # Adds CUDA sources to a library or a program, and builds them with the C++
-# compiler so that their kernels run on the host. See docs/cuda.md.
+# compiler so that their kernels run on the host. See docs/reference/cuda.md.
 function(opsieve_cuda_host_sources target)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   set(launcher ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_for_host.py)
