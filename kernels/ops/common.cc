@@ -101,6 +101,11 @@ Tensor AtLeast1d(const Tensor& tensor) {
   return tensor.rank() == 0 ? Unsqueezed(tensor, 0) : tensor;
 }
 
+Tensor FirstDims(Tensor tensor, int count) {
+  while (tensor.rank() > count) tensor = Selected(tensor, count, 0);
+  return tensor;
+}
+
 std::string Text(Ints sizes) {
   return absl::StrCat("[", absl::StrJoin(sizes, ", "), "]");
 }

@@ -60,6 +60,9 @@ absl::StatusOr<OptionalTensor> Broadcast(const OptionalTensor& tensor,
 // With one dimension, if it has none.
 Tensor AtLeast1d(const Tensor& tensor);
 
+// Its first `count` dimensions, at index 0 of the others.
+Tensor FirstDims(Tensor tensor, int count);
+
 // As in "[2, 3]".
 std::string Text(Ints sizes);
 

@@ -53,14 +53,10 @@ Results LayerNorm(Device& device, const Tensor& input, Ints normalized_shape,
   ABSL_RETURN_IF_ERROR(CheckParameters({weight, bias}, normalized_shape));
   Sizes sizes = input.sizes;
   std::fill(sizes.begin() + kept, sizes.end(), 1);
-  const auto per_row = [kept](Tensor tensor) {
-    while (tensor.rank() > kept) tensor = Selected(tensor, kept, 0);
-    return tensor;
-  };
   ABSL_ASSIGN_OR_RETURN(Tensor mean, Empty(device, sizes, kWide));
-  device.Reduce(ReduceOp::kMean, input, per_row(mean));
+  device.Reduce(ReduceOp::kMean, input, FirstDims(mean, kept));
   ABSL_ASSIGN_OR_RETURN(const Tensor variance, Empty(device, sizes, kWide));
-  device.Variance(input, per_row(mean), per_row(variance));
+  device.Variance(input, FirstDims(mean, kept), FirstDims(variance, kept));
   ABSL_ASSIGN_OR_RETURN(Tensor inverse,
                         InverseDeviation(device, variance, eps));
   ABSL_ASSIGN_OR_RETURN(Tensor out,

@@ -19,9 +19,8 @@ Result Reduce(Device& device, ReduceOp op, const Tensor& self, Ints dims,
   }
   ABSL_ASSIGN_OR_RETURN(Tensor out,
                         EmptyFloat(device, sizes, type.value_or(self.type)));
-  Tensor totals = keepdim ? Permuted(out, order) : out;
-  while (totals.rank() > kept) totals = Selected(totals, kept, 0);
-  device.Reduce(op, Permuted(self, order), totals);
+  device.Reduce(op, Permuted(self, order),
+                FirstDims(keepdim ? Permuted(out, order) : out, kept));
   return out;
 }
 
