@@ -5,18 +5,24 @@
 
 namespace opsieve {
 
-Accuracy SumOfProducts(int degree, Terms terms) {
-  return {
-      .kind = AccuracyClass::kAccumulated,
-      .degree = degree,
-      .magnitude = [](const ScaleInputs& in) { return OnAbsolute(in.output); },
-      .terms = std::move(terms),
-      .combines_infinities = degree > 1};
+Accuracy SumOfProducts(int degree, Terms terms, Magnitude magnitude) {
+  if (!magnitude)
+    magnitude = [](const ScaleInputs& in) { return OnAbsolute(in.output); };
+  return {.kind = AccuracyClass::kAccumulated,
+          .degree = degree,
+          .magnitude = std::move(magnitude),
+          .terms = std::move(terms),
+          .combines_infinities = degree > 1};
 }
 
 Accuracy Smooth(int degree, Magnitude magnitude, Terms terms) {
   return {AccuracyClass::kSmooth, degree, std::move(magnitude),
           std::move(terms)};
+}
+
+Accuracy Stepwise(Accuracy accuracy) {
+  accuracy.narrow_intermediates = true;
+  return accuracy;
 }
 
 Magnitude AsLargeAs(std::string argument) {

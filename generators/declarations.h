@@ -1,4 +1,4 @@
-// Shorthands for the `Semantics` that operators declare.
+// Shorthands for the dtypes and the `Semantics` that operators declare.
 
 #ifndef OPSIEVE_GENERATORS_DECLARATIONS_H_
 #define OPSIEVE_GENERATORS_DECLARATIONS_H_
@@ -11,18 +11,26 @@
 
 namespace opsieve {
 
+inline constexpr DTypes kEveryDType = kAllDTypes | kComplexHalf;
+inline constexpr DTypes kOrdered = kReals | kBools;
+
 using Magnitude = std::function<Formula(const ScaleInputs&)>;
 using Terms = std::function<double(const Case&)>;
 
 inline Accuracy Exact() { return {}; }
 inline Accuracy Rounded() { return {AccuracyClass::kRounded}; }
 
-// A sum of `terms` products of `degree` inputs. Its error scale is the operator
-// on absolute inputs.
-Accuracy SumOfProducts(int degree, Terms terms = nullptr);
+// A sum of `terms` products of `degree` inputs. Its error scale is
+// `magnitude`, or else the operator on absolute inputs.
+Accuracy SumOfProducts(int degree, Terms terms = nullptr,
+                       Magnitude magnitude = nullptr);
 
 Accuracy Smooth(int degree = 0, Magnitude magnitude = nullptr,
                 Terms terms = nullptr);
+
+// For composites and running sums, whose steps each round to the result's
+// dtype.
+Accuracy Stepwise(Accuracy accuracy);
 
 // The error scale of a function whose intermediates are as large as `argument`.
 Magnitude AsLargeAs(std::string argument);

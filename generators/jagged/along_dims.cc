@@ -1,7 +1,6 @@
-// Reductions, and views that cut, move or reshape dims.
+// Softmax, and views that cut, move or reshape dims.
 
 #include <algorithm>
-#include <cmath>
 
 #include "generators/jagged/forms.h"
 #include "generators/jagged/operators.h"
@@ -18,59 +17,6 @@ int64_t FromFront(const Case& c, int64_t dim) {
 
 int64_t DimOf(const Case& c, std::string_view name) {
   return FromFront(c, c.Get<int64_t>(name, 0));
-}
-
-bool FitSelf(Case& c, Choices& choices) {
-  return MakeJagged(MutableTensor(c, "self"), choices);
-}
-
-// Reductions.
-
-// Few lists would name both the batch and the ragged dim by chance.
-bool FitReduction(Case& c, Choices& choices) {
-  if (!FitSelf(c, choices)) return false;
-  Dims dims = c.Get("dim", Dims());
-  if (dims.empty() || !choices.Flip("batch and ragged", 0.3)) return true;
-  const NamedDims named = DimsNamed(c);
-  if (!named.ragged) dims.insert(dims.begin(), RaggedDim(c));
-  if (!named.batch) dims.insert(dims.begin(), 0);
-  c.Set("dim", dims);
-  return true;
-}
-
-std::string_view BrokenReduction(const Case& c) {
-  const auto [batch, ragged, normal] = DimsNamed(c);
-  if (batch) return ragged ? "" : kBatchDim;
-  return ragged && normal ? kRaggedDim : "";
-}
-
-std::string_view BrokenWithoutIdentity(const Case& c) {
-  const NamedDims named = DimsNamed(c);
-  const auto [shortest, longest] =
-      std::ranges::minmax(Lengths(*FirstJagged(c)->jagged));
-  if (!BrokenReduction(c).empty()) return BrokenReduction(c);
-  return named.ragged && (named.batch ? longest : shortest) == 0
-             ? kEmptyComponent
-             : "";
-}
-
-std::string_view BrokenNorm(const Case& c) {
-  const Value* ord = c.Find("ord");
-  const double order = ord ? AsDouble(ToNumber(*ord).value_or(2.0)) : 2;
-  return order < 0 || std::isinf(order) ? BrokenWithoutIdentity(c)
-                                        : BrokenReduction(c);
-}
-
-Plan PlanReduction(const Case& c) {
-  const NamedDims named = DimsNamed(c);
-  if (!named.batch) return EachComponent(c);
-  return named.ragged ? Joined(c) : Plan();
-}
-
-// For all and any, an empty list names no dim.
-Plan PlanLogical(const Case& c) {
-  const Dims* dims = c.Find<Dims>("dim");
-  return dims && dims->empty() ? EachComponent(c) : PlanReduction(c);
 }
 
 // Operators that keep to each component unless they are given the batch dim.
@@ -200,26 +146,7 @@ Plan PlanUnflatten(const Case& c) {
   return BrokenUnflatten(c) == kBatchDim ? Plan() : PlanCut(c);
 }
 
-const Family kFamily([] {
-  DefineKind({"sum",           "sum.dim_IntList",
-              "nansum",        "mean",
-              "mean.dim",      "nanmean",
-              "prod",          "prod.dim_int",
-              "all",           "all.dim",
-              "any",           "any.dim",
-              "count_nonzero", "count_nonzero.dim_IntList",
-              "logsumexp",     "std",
-              "std.dim",       "std.correction",
-              "var",           "var.dim",
-              "var.correction"},
-             {FitReduction, BrokenReduction, PlanReduction});
-  DefineKind({"all.dims", "any.dims"},
-             {FitReduction, BrokenReduction, PlanLogical});
-  DefineKind(
-      {"max", "max.dim", "min", "min.dim", "amax", "amin", "argmax", "argmin"},
-      {FitReduction, BrokenWithoutIdentity, PlanReduction});
-  DefineKind({"linalg_vector_norm"}, {FitReduction, BrokenNorm, PlanReduction});
-
+const Family kAlongDimsFamily([] {
   DefineKind({"_softmax", "_log_softmax", "softmax.int", "log_softmax.int"},
              kWithinComponents<BrokenSoftmax>);
   DefineKind({"unsqueeze"}, kWithinComponents<BrokenUnsqueeze>);

@@ -172,7 +172,7 @@ Plan PlanMaskedSelect(const Case& c) {
   return plan;
 }
 
-const Family kFamily([] {
+const Family kBroadcastingFamily([] {
   DefineKind({"matmul"}, {FitProduct, BrokenProduct, EachComponent, ""});
   DefineKind({"bmm"}, {FitBmm, BrokenProduct, EachComponent, ""});
   DefineKind({"masked_select"},

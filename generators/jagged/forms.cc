@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/jagged_parts.h"
 #include "generators/tensors.h"
 
 namespace opsieve::jagged {
@@ -152,6 +153,10 @@ bool MakeJagged(Tensor* tensor, Choices& choices, Needs needs) {
   MakeJagged(DrawStructure(*tensor, ragged_dim, choices, needs), ragged_dim,
              choices, *tensor);
   return true;
+}
+
+bool FitSelf(Case& c, Choices& choices) {
+  return MakeJagged(MutableTensor(c, "self"), choices);
 }
 
 }  // namespace opsieve::jagged

@@ -55,6 +55,8 @@ void MakeJagged(const Structure& structure, int64_t ragged_dim,
 
 // Draws a structure for one tensor. False if it is null or has no room.
 bool MakeJagged(Tensor* tensor, Choices& choices, Needs needs = {});
+// Likewise for "self", as a `Kind::fit`.
+bool FitSelf(Case& c, Choices& choices);
 
 }  // namespace opsieve::jagged
 

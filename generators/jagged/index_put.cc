@@ -75,9 +75,7 @@ void DrawIndices(Case& c, int64_t dims, Choices& choices) {
 
 bool FitIndexPut(Case& c, Choices& choices) {
   // The dense subscripts are replaced, and with them any rule that they break.
-  if (c.expect.kind != Expect::kResult ||
-      !MakeJagged(MutableTensor(c, "self"), choices))
-    return false;
+  if (c.expect.kind != Expect::kResult || !FitSelf(c, choices)) return false;
   Dims sizes = NestedSizes(c.tensor("self"));
   sizes[c.tensor("self").jagged->ragged_dim] = 1;
   const int64_t dims = choices.Int("indexed dims", {1, std::ssize(sizes)});
@@ -160,7 +158,7 @@ Plan PlanIndexPut(const Case& c) {
   return plan;
 }
 
-const Family kFamily([] {
+const Family kIndexPutFamily([] {
   DefineKind({"index_put"}, {FitIndexPut, BrokenIndexPut, PlanIndexPut});
 });
 

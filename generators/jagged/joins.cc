@@ -112,7 +112,7 @@ Plan PlanStack(const Case& c) {
   return BrokenStack(c) == kBatchDim ? Plan() : EachComponent(c);
 }
 
-const Family kFamily([] {
+const Family kJoinsFamily([] {
   DefineKind({"cat"},
              {FitJoin<false>, BrokenCat, PlanCat, "", Operands::kOwnRules});
   DefineKind({"stack"},

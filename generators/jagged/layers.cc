@@ -25,16 +25,12 @@ std::string_view BrokenByLastDims(const Case& c, int64_t count) {
 
 std::string_view BrokenLinear(const Case& c) { return BrokenByLastDims(c, 1); }
 
-std::string_view BrokenNorm(const Case& c) {
+std::string_view BrokenLayerNorm(const Case& c) {
   return BrokenByLastDims(c, std::ssize(c.Get("normalized_shape", Dims())));
 }
 
-Plan PlanNorm(const Case& c) {
-  return BrokenNorm(c) == kBatchDim ? Plan() : EachComponent(c);
-}
-
-bool FitPrelu(Case& c, Choices& choices) {
-  return MakeJagged(MutableTensor(c, "self"), choices);
+Plan PlanLayerNorm(const Case& c) {
+  return BrokenLayerNorm(c) == kBatchDim ? Plan() : EachComponent(c);
 }
 
 // Dim 1 is the channels, each of which has a slope.
@@ -90,11 +86,11 @@ Plan PlanBags(const Case& c) {
   return plan;
 }
 
-const Family kFamily([] {
+const Family kLayersFamily([] {
   DefineKind({"linear"}, {FitInput, BrokenLinear, EachComponent, "input"});
   DefineKind({"rms_norm", "layer_norm"},
-             {FitInput, BrokenNorm, PlanNorm, "input"});
-  DefineKind({"prelu"}, {FitPrelu, BrokenPrelu});
+             {FitInput, BrokenLayerNorm, PlanLayerNorm, "input"});
+  DefineKind({"prelu"}, {FitSelf, BrokenPrelu});
   DefineKind({"embedding"}, {FitEmbedding, nullptr, EachComponent, "indices"});
   DefineKind({"embedding_bag", "embedding_bag.padding_idx"},
              {FitBags, nullptr, PlanBags, "indices"});

@@ -166,7 +166,7 @@ Plan PlanExpand(const Case& c) {
   return BrokenExpand(c) == kBatchDim ? Plan() : PlanSizes(c, Wanted(c));
 }
 
-const Family kFamily([] {
+const Family kNewSizesFamily([] {
   using enum Change;
   DefineKind({"view", "view_as"}, {FitNewSizes<kView>, BrokenReshape,
                                    PlanReshape, "self", Operands::kOwnRules});

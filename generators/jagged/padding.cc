@@ -23,7 +23,7 @@ void ToPadded(Gen& g) {
 }
 
 bool FitToPadded(Case& c, Choices& choices) {
-  if (!MakeJagged(MutableTensor(c, "self"), choices)) return false;
+  if (!FitSelf(c, choices)) return false;
   if (!choices.Flip("output size", 0.5)) return true;
   const Tensor& self = c.tensor("self");
   Dims sizes = NestedSizes(self);
@@ -88,7 +88,7 @@ Plan PlanFromPadded(const Case& c) {
   return plan;
 }
 
-const Family kFamily([] {
+const Family kPaddingFamily([] {
   const char* from_padded = "_nested_from_padded_and_nested_example";
   Define("to_padded_tensor", kAllDTypes, ToPadded, {});
   Define(from_padded, kAllDTypes, FromPadded, {.may_alias = true});

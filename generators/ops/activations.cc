@@ -79,7 +79,7 @@ void Celu(Gen& g) {
 
 // With a negative rate the exponential grows, and may overflow before alpha
 // scales it down.
-Formula GrowthScale(const ScaleInputs& in) {
+Formula NegativeRateScale(const ScaleInputs& in) {
   const Formula negative = Call("clamp_max", {Arg("self"), 0.0});
   const Formula exponent = in.c.Find("input_scale")
                                ? negative * Arg("input_scale")
@@ -115,7 +115,7 @@ std::vector<Slicing> PreluSlicings(const Case& c) {
   return slicings;
 }
 
-const Family kFamily([] {
+const Family kActivationsFamily([] {
   // self times a gate that is accurate only in absolute terms.
   const Accuracy gated = Smooth(1, AsLargeAs("self"));
   DefineUnary({"relu", "relu6"}, kReals, Exact(), Unary{.refusal = kNoBool});
@@ -130,8 +130,8 @@ const Family kFamily([] {
   DefineUnary({"hardswish"}, kFloats, gated);
   DefineUnary({"gelu"}, kFloats, gated, Gelu);
   DefineUnary({"hardsigmoid", "selu", "log_sigmoid"}, kFloats, Smooth());
-  DefineUnary({"elu"}, kFloats, Smooth(1, GrowthScale), Elu);
-  DefineUnary({"celu"}, kFloats, Smooth(1, GrowthScale), Celu);
+  DefineUnary({"elu"}, kFloats, Smooth(1, NegativeRateScale), Elu);
+  DefineUnary({"celu"}, kFloats, Smooth(1, NegativeRateScale), Celu);
   DefineUnary({"softplus"}, kFloats, Smooth(), Softplus);
   DefineUnary({"silu"}, kInexact, gated);
   DefineUnary({"mish"}, kFloats, gated);

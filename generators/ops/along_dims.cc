@@ -9,8 +9,8 @@
 namespace opsieve {
 namespace {
 
-const Rule kNegativeOrder("diff_order_negative", "RuntimeError",
-                          "order must be non-negative");
+const Rule kNegativeDiffOrder("diff_order_negative", "RuntimeError",
+                              "order must be non-negative");
 const Rule kOddHalves("glu_of_odd_length", "RuntimeError",
                       "Halving dimension must be even");
 const Rule kCrossLength("cross_length_is_not_three", "RuntimeError",
@@ -22,17 +22,15 @@ const Rule kContractedSizes("contracted_sizes_differ", "RuntimeError",
 
 // These are made of whole operators, each of which rounds to the dtype.
 Accuracy Composite(int degree, Terms terms, Magnitude magnitude = nullptr) {
-  Accuracy accuracy = SumOfProducts(degree, std::move(terms));
-  if (magnitude) accuracy.magnitude = std::move(magnitude);
-  accuracy.narrow_intermediates = true;
-  return accuracy;
+  return Stepwise(
+      SumOfProducts(degree, std::move(terms), std::move(magnitude)));
 }
 
 void Diff(Gen& g) {
   const Dims sizes = SelfArg(g, {.min_rank = 1});
   const int64_t dim = DimArg(g, "dim", std::ssize(sizes));
   // Order 0 makes a copy, with no look at the dim.
-  g.Set("n", g.Breaks(kNegativeOrder) ? -1 : g.Int("n", !g.valid(), 3, 1));
+  g.Set("n", g.Breaks(kNegativeDiffOrder) ? -1 : g.Int("n", !g.valid(), 3, 1));
   for (const char* end : {"prepend", "append"}) {
     if (g.Given(end, 0.3))
       g.Input(end, WithLength(sizes, dim, g.Int("extra", 0, 3, 1)));
@@ -151,7 +149,7 @@ Accuracy OfAreas(const std::string& op) {
   });
 }
 
-const Family kFamily([] {
+const Family kAlongDimsFamily([] {
   Define("diff", kAllDTypes, Diff, {.accuracy = OfDiff()});
   Accuracy gated = Smooth(1, GatedUnderflow);
   gated.combines_infinities = true;  // With a gate that underflows to 0.

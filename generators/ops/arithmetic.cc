@@ -36,12 +36,10 @@ void Alpha(Gen& g, DType promoted) {
 }
 
 Accuracy ScaledSum(const char* plain, const char* scaled) {
-  Accuracy accuracy = SumOfProducts(2);
-  accuracy.magnitude = [=](const ScaleInputs& in) {
+  return SumOfProducts(2, nullptr, [=](const ScaleInputs& in) {
     return SizeOf(plain) +
            SizeOf(scaled) * (in.c.Find("alpha") ? SizeOf("alpha") : 1.0);
-  };
-  return accuracy;
+  });
 }
 
 // Integers that are not 0, in their own dtype or in the promoted one.
@@ -99,7 +97,7 @@ void PowOfScalar(Gen& g) {
   }
 }
 
-const Family kFamily([] {
+const Family kArithmeticFamily([] {
   DefineBinary({{"add.Tensor"}, {"add.Scalar"}}, kEveryDType,
                ScaledSum("self", "other"), {.options = Alpha});
   const Binary difference = {

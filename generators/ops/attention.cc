@@ -12,9 +12,10 @@ const Rule kAttentionRank("attention_on_vectors", "RuntimeError",
                           "at least 2 dimensional");
 const Rule kMaskAndCausal("mask_with_is_causal", "RuntimeError",
                           "attn_mask should not be set when is_causal");
-const Rule kMaskDType("attention_mask_of_integers", "RuntimeError",
-                      "attn_mask dtype to be bool or float|mask is the same "
-                      "data type");
+const Rule kMaskOfIntegers(
+    "attention_mask_of_integers", "RuntimeError",
+    "attn_mask dtype to be bool or float|mask is the same "
+    "data type");
 const Rule kHeadsDivide("key_heads_do_not_divide", "RuntimeError",
                         "heads in key and value must divide");
 const Rule kFlashRank("flash_attention_not_4d", "RuntimeError",
@@ -24,14 +25,14 @@ const Rule kFlashDepths("flash_attention_depths_differ", "RuntimeError",
 const Rule kFlashDropout("flash_attention_dropout_on_cpu", "RuntimeError",
                          "do not support dropout", Binds::kLibTorch);
 
-struct Operands {
+struct AttentionOperands {
   Dims query, key, value;
   Dims scores;  // What a mask broadcasts to.
 };
 
 // `batch` ends with the heads, and `group` query heads share each key head.
-Operands DrawOperands(Gen& g, const Dims& batch, int64_t group, int64_t depth,
-                      int64_t min_length) {
+AttentionOperands DrawOperands(Gen& g, const Dims& batch, int64_t group,
+                               int64_t depth, int64_t min_length) {
   // Fused kernels choose their tiles by the lengths, and loop over long ones.
   const bool may_be_long = Product(batch) * group * depth <= 16;
   const bool is_long = may_be_long && g.Flip("long sequence", 0.08);
@@ -51,12 +52,13 @@ Operands DrawOperands(Gen& g, const Dims& batch, int64_t group, int64_t depth,
 }
 
 // Fused kernels take 4-D operands, none of them empty.
-Operands FusedOperands(Gen& g, int64_t group, int64_t depth) {
+AttentionOperands FusedOperands(Gen& g, int64_t group, int64_t depth) {
   const Dims batch = {g.Size("batch", 1), g.Size("heads", 1)};
   return DrawOperands(g, batch, group, depth, 1);
 }
 
-void SetOperands(Gen& g, const Operands& operands, TensorSpec spec = {}) {
+void SetAttentionOperands(Gen& g, const AttentionOperands& operands,
+                          TensorSpec spec = {}) {
   g.Input("query", operands.query, spec);
   g.Input("key", operands.key, spec);
   g.Input("value", operands.value, std::move(spec));
@@ -68,14 +70,15 @@ void Scale(Gen& g) {
 }
 
 // A mask has a row and a column dim, though either may be broadcast.
-void Mask(Gen& g, const Dims& scores, DTypes dtypes, bool any_rank) {
+void MaskArg(Gen& g, const Dims& scores, DTypes dtypes, bool any_rank) {
   Dims sizes = BroadcastFrom(g, "attn_mask", scores);
   while (sizes.size() < 2 || (!any_rank && sizes.size() == 3))
     sizes.insert(sizes.begin(), 1);
   if (g.dtype() != DType::kFloat64) dtypes = dtypes | DTypes{DType::kFloat32};
-  g.Input("attn_mask", sizes,
-          {.dtype = g.Breaks(kMaskDType) ? DType::kInt64
-                                         : g.PickDType("attn_mask", dtypes)});
+  g.Input(
+      "attn_mask", sizes,
+      {.dtype = g.Breaks(kMaskOfIntegers) ? DType::kInt64
+                                          : g.PickDType("attn_mask", dtypes)});
 }
 
 void Attention(Gen& g) {
@@ -86,18 +89,19 @@ void Attention(Gen& g) {
   const bool grouped =
       !batch.empty() && batch.back() > 0 && g.Flip("enable_gqa", 0.25);
   const int64_t group = grouped ? g.Size("group", 1, 4) : 1;
-  Operands operands = DrawOperands(g, batch, group, g.Size("depth", 1), 0);
+  AttentionOperands operands =
+      DrawOperands(g, batch, group, g.Size("depth", 1), 0);
   if (g.Flip("own value depth", 0.2))
     operands.value.back() = g.Size("value depth", 0, 64);
   const bool is_empty = Product(operands.scores) * operands.value.back() == 0;
   if (grouped && !is_empty && batch.back() > 1 && g.Breaks(kHeadsDivide))
     operands.scores.end()[-3] = ++operands.query.end()[-3];
   if (g.Breaks(kAttentionRank)) operands.query = {operands.query.back()};
-  SetOperands(g, operands);
+  SetAttentionOperands(g, operands);
   if (g.Breaks(kAttentionDTypes))
     g.Input("value", operands.value, {.dtype = OtherDType(g, "value")});
   if (g.Given("attn_mask", 0.4)) {
-    Mask(g, operands.scores, {g.dtype(), DType::kBool}, /*any_rank=*/true);
+    MaskArg(g, operands.scores, {g.dtype(), DType::kBool}, /*any_rank=*/true);
     g.Set("is_causal", !is_empty && g.Breaks(kMaskAndCausal));
   } else {
     g.BoolArg("is_causal");
@@ -108,22 +112,22 @@ void Attention(Gen& g) {
 
 void FlashAttentionForCpu(Gen& g) {
   const int64_t group = g.Flip("grouped", 0.25) ? g.Size("group", 1, 4) : 1;
-  Operands operands = FusedOperands(g, group, g.Size("depth", 1));
+  AttentionOperands operands = FusedOperands(g, group, g.Size("depth", 1));
   if (g.Breaks(kFlashRank)) operands.query.erase(operands.query.begin());
   if (g.Breaks(kFlashDepths)) ++operands.value.back();
-  SetOperands(g, operands);
+  SetAttentionOperands(g, operands);
   g.Set("dropout_p", g.Breaks(kFlashDropout) ? 0.5 : 0.0);
   g.BoolArg("is_causal");
   if (g.Given("attn_mask", 0.4))
-    Mask(g, operands.scores, {g.dtype()}, /*any_rank=*/false);
+    MaskArg(g, operands.scores, {g.dtype()}, /*any_rank=*/false);
   Scale(g);
 }
 
 // The CUDA kernels load rows in aligned vectors.
 void CudaOperands(Gen& g) {
   const int64_t depth = 8 * g.Size("depth / 8", 1, 32);
-  SetOperands(g, FusedOperands(g, 1, depth),
-              {.layouts = {Layout::kContiguous}});
+  SetAttentionOperands(g, FusedOperands(g, 1, depth),
+                       {.layouts = {Layout::kContiguous}});
 }
 
 void CudaOptions(Gen& g) {
@@ -197,7 +201,7 @@ Formula EfficientDefinition(const Case& c) {
   return Attended(Arg("attn_bias"), c.Get("is_causal", false));
 }
 
-const Family kFamily([] {
+const Family kAttentionFamily([] {
   Semantics semantics = {.accuracy = Smooth(2, AttentionScale, AttentionTerms),
                          .slicings = AcrossBatches};
   semantics.accuracy.combines_infinities = true;

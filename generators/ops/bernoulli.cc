@@ -117,7 +117,7 @@ Semantics DropoutSemantics() {
   return semantics;
 }
 
-const Family kFamily([] {
+const Family kBernoulliFamily([] {
   Define("bernoulli", kFloats, Bernoulli, Coins("self"));
   Define("bernoulli.p", kReals | kBools, BernoulliOfNumber, Coins("p"));
   Define("bernoulli.Tensor", kReals | kBools, BernoulliOfTensor, Coins("p"));

@@ -19,7 +19,7 @@ Formula GrowthScale(const ScaleInputs&) {
   return Call("expm1", {SizeOf("self")});
 }
 
-const Family kFamily([] {
+const Family kBesselFamily([] {
   const Unary moderate = {.bounds = Mostly({-80, 80})};
   const Unary positive = {.bounds = Mostly(kNonNegative)};
   DefineUnary({"special_bessel_j0", "special_bessel_j1"}, kWideReals,

@@ -42,7 +42,7 @@ void DefineFromParts(const char* name, Accuracy accuracy, Binary binary) {
                std::move(accuracy), binary);
 }
 
-const Family kFamily([] {
+const Family kBinaryMathFamily([] {
   DefineBinary({{"atan2", "arctan2"}}, kOrdered, Smooth());
   DefineBinary({{"hypot"}}, kFloats, Rounded());
   DefineBinary({{"copysign.Tensor"}, {"copysign.Scalar"}}, kOrdered, Exact());

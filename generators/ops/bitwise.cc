@@ -14,7 +14,7 @@ std::optional<Range> ShiftCounts(Gen&, const Slot& slot) {
   return Range{0, 8.0 * Info(slot.promoted).bytes - 1};
 }
 
-const Family kFamily([] {
+const Family kBitwiseFamily([] {
   const Refusal no_floats = {&kBitsOfFloat, kFloats};
   DefineUnary({"logical_not"}, kAllDTypes, Exact());
   DefineUnary({"bitwise_not"}, kIntegers | kBools, Exact(),

@@ -80,7 +80,7 @@ void Nms(Gen& g) {
   g.Set("iou_threshold", threshold);
 }
 
-const Family kFamily([] {
+const Family kBoxesFamily([] {
   Define("torchvision::nms", kFloats - kHalves, Nms,
          {.no_gradient = "the result is a list of indices"});
 });

@@ -23,7 +23,7 @@ void Tolerances(Gen& g, DType) {
   g.BoolArg("equal_nan");
 }
 
-const Family kFamily([] {
+const Family kComparisonsFamily([] {
   DefineComparison({"eq", "ne", "not_equal"}, kEveryDType);
   DefineComparison({"lt", "less", "le", "less_equal", "gt", "greater", "ge",
                     "greater_equal"},

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 namespace opsieve {
 namespace {
@@ -79,7 +79,7 @@ void Transpose(Gen& g, Layer& layer) {
 }
 
 // Sets the three tensors and the stride, with which all overloads begin.
-void SetOperands(Gen& g, Layer& layer) {
+void SetLayer(Gen& g, Layer& layer) {
   const int64_t outputs = layer.filters * layer.groups;
   const int64_t inputs = layer.image.channels;
   Image weight = {{outputs}, inputs / layer.groups, layer.window.kernel};
@@ -109,7 +109,7 @@ void Convolution(Gen& g) {
     Fit(g, layer.window, layer.image);
   }
   SpoilSteps(g, layer.window, SpecOf(g));
-  SetOperands(g, layer);
+  SetLayer(g, layer);
   SetShortenable(g, "padding", layer.window.padding);
   SetShortenable(g, "dilation", layer.window.dilation);
   g.Set("transposed", layer.transposed);
@@ -121,7 +121,7 @@ void Conv(int64_t dims, Gen& g) {
   Layer layer = DrawLayer(g, dims, /*needs_batch=*/false);
   Fit(g, layer.window, layer.image);
   SpoilSteps(g, layer.window, SpecOf(g));
-  SetOperands(g, layer);
+  SetLayer(g, layer);
   SetShortenable(g, "padding", layer.window.padding);
   SetShortenable(g, "dilation", layer.window.dilation);
   g.Set("groups", layer.groups);
@@ -137,7 +137,7 @@ void ConvWithNamedPadding(int64_t dims, Gen& g) {
     Fit(g, layer.window, layer.image);
   }
   if (g.Breaks(kPaddingName)) padding = "full";
-  SetOperands(g, layer);
+  SetLayer(g, layer);
   g.Set("padding", padding);
   SetShortenable(g, "dilation", layer.window.dilation);
   g.Set("groups", layer.groups);
@@ -147,7 +147,7 @@ void ConvTranspose(int64_t dims, Gen& g) {
   Layer layer = DrawLayer(g, dims, /*needs_batch=*/false);
   Transpose(g, layer);
   SpoilSteps(g, layer.window, SpecOf(g));
-  SetOperands(g, layer);
+  SetLayer(g, layer);
   SetShortenable(g, "padding", layer.window.padding);
   SetShortenable(g, "output_padding", layer.output_padding);
   g.Set("groups", layer.groups);
@@ -167,7 +167,7 @@ std::vector<Slicing> BatchEntries(const Case& c) {
   return Batched({"input"}, c.tensor("weight").rank())(c);
 }
 
-const Family kFamily([] {
+const Family kConvolutionFamily([] {
   const Semantics semantics = {.accuracy = SumOfProducts(2, TermsOf),
                                .slicings = BatchEntries};
   Define("convolution", kReals, Convolution, semantics);

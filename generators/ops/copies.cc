@@ -7,8 +7,8 @@
 namespace opsieve {
 namespace {
 
-const Rule kFormatRank("copy_format_needs_other_rank", "RuntimeError",
-                       "required rank [45] tensor to use channels_last");
+const Rule kCopyFormatRank("copy_format_needs_other_rank", "RuntimeError",
+                           "required rank [45] tensor to use channels_last");
 const Rule kFewRepeats("fewer_repeats_than_dims", "RuntimeError",
                        "can not be smaller than number of dimensions");
 const Rule kNegativeRepeats("repeats_negative", "RuntimeError",
@@ -27,7 +27,7 @@ void FormatArg(Gen& g, int64_t rank, const char* plain) {
   const char* channels_last = rank == 5 ? "channels_last_3d" : "channels_last";
   const bool suits = rank == 4 || rank == 5;
   g.Set("memory_format",
-        !suits && g.Breaks(kFormatRank)
+        !suits && g.Breaks(kCopyFormatRank)
             ? channels_last
             : g.OneOf("memory_format", {"contiguous_format",
                                         suits ? channels_last : plain, plain}));
@@ -59,7 +59,7 @@ void ToCopy(Gen& g) {
   OptionalFormatArg(g, rank);
 }
 
-Dims Repeats(Gen& g, int64_t count) {
+Dims DrawRepeats(Gen& g, int64_t count) {
   Dims repeats(count, 1);
   for (int64_t& times : repeats) {
     if (g.Flip("repeated", 0.6)) times = g.Size("times");
@@ -69,14 +69,14 @@ Dims Repeats(Gen& g, int64_t count) {
 
 void Repeat(Gen& g) {
   const int64_t rank = std::ssize(SelfArg(g, {.max_rank = 4}));
-  g.Set("repeats", Repeats(g, rank > 0 && g.Breaks(kFewRepeats)
-                                  ? rank - 1
-                                  : g.Int("new rank", rank, rank + 2)));
+  g.Set("repeats", DrawRepeats(g, rank > 0 && g.Breaks(kFewRepeats)
+                                      ? rank - 1
+                                      : g.Int("new rank", rank, rank + 2)));
 }
 
 void Tile(Gen& g) {
   SelfArg(g, {.max_rank = 4});
-  g.Set("dims", Repeats(g, g.Int("count", 0, 5, 1)));
+  g.Set("dims", DrawRepeats(g, g.Int("count", 0, 5, 1)));
 }
 
 // With no dim, the flattened tensor repeats.
@@ -113,7 +113,7 @@ void Item(Gen& g) {
           g.Breaks(kNoItem) ? Dims{0} : g.Shape("self", {.min_size = 1}));
 }
 
-const Family kFamily([] {
+const Family kCopiesFamily([] {
   Define("clone", kMovable, Clone, {.slicings = Pointwise});
   Define("contiguous", kMovable, Contiguous,
          {.slicings = Pointwise, .may_copy = true});

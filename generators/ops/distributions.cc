@@ -17,7 +17,7 @@ Formula AtMost(const Formula& a, const Formula& b) {
 Formula Both(const Formula& a, const Formula& b) {
   return Call("logical_and", {a, b});
 }
-Formula As(DType dtype, const Formula& x) {
+Formula CastTo(DType dtype, const Formula& x) {
   return Call("to.dtype", {x, dtype});
 }
 Formula Mean(const Formula& x) { return Call("mean", {x}); }
@@ -94,7 +94,7 @@ std::vector<Invariant> IsUniform(const Draws& sample, double low, double high) {
 
 std::vector<Invariant> IsUniformInteger(const Draws& sample, int64_t low,
                                         int64_t high) {
-  const Formula x = As(DType::kInt64, sample.values);
+  const Formula x = CastTo(DType::kInt64, sample.values);
   std::vector<Invariant> invariants = {
       {"every value is a whole number in the half-open range",
        Both(Call("eq.Tensor", {x, sample.values}),
@@ -103,7 +103,7 @@ std::vector<Invariant> IsUniformInteger(const Draws& sample, int64_t low,
   // The remainder of a random word favours small numbers. ATen accepts that for
   // spans of up to a sixteenth of a 32-bit word.
   const double skew = std::min(span / 0x1p32, 1.0 / 16) / 4;
-  const Formula below = As(DType::kFloat64, x - low);
+  const Formula below = CastTo(DType::kFloat64, x - low);
   AddFit("the integers are uniformly distributed", below / span,
          (below + 1.0) / span, sample.count, skew, invariants);
   return invariants;
@@ -130,7 +130,7 @@ std::vector<Invariant> IsNormal(const Draws& sample, const Formula& mean,
 }
 
 std::vector<Invariant> IsBernoulli(const Draws& sample, const Formula& p) {
-  const Formula x = As(DType::kFloat64, sample.values);
+  const Formula x = CastTo(DType::kFloat64, sample.values);
   const Formula surprise = x - p;
   std::vector<Invariant> invariants = {
       {"every outcome is 0 or 1", Call("eq.Scalar", {x * (x - 1.0), 0.0})},

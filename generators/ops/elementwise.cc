@@ -201,9 +201,4 @@ Magnitude AtLeast(double size) {
   return [size](const ScaleInputs&) { return size; };
 }
 
-Accuracy Stepwise(Accuracy accuracy) {
-  accuracy.narrow_intermediates = true;
-  return accuracy;
-}
-
 }  // namespace opsieve::elementwise

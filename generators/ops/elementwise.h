@@ -18,9 +18,7 @@
 namespace opsieve::elementwise {
 
 // For kernels with no vectorised or reduced-precision form.
-inline constexpr DTypes kWideReals = (kReals | kBools) - kHalves;
-inline constexpr DTypes kOrdered = kReals | kBools;
-inline constexpr DTypes kEveryDType = kAllDTypes | kComplexHalf;
+inline constexpr DTypes kWideReals = kOrdered - kHalves;
 
 inline constexpr Range kNonNegative = {0, INFINITY};
 
@@ -128,8 +126,6 @@ void DefineBinary(const Overloads& overloads, DTypes dtypes, Accuracy accuracy,
 inline Formula SizeOf(std::string_view name) { return Abs(Arg(name) * 1.0); }
 // The error scale of a function that is accurate only in absolute terms.
 Magnitude AtLeast(double size);
-// For composites, whose steps each round to the result's dtype.
-Accuracy Stepwise(Accuracy accuracy);
 
 }  // namespace opsieve::elementwise
 

@@ -121,16 +121,17 @@ Semantics OfLookUp() {
 }
 
 Semantics OfRenorm() {
-  Accuracy accuracy = Smooth(
-      3, nullptr, [](const Case& c) { return c.tensor("self").sizes.back(); });
+  const auto width = [](const Case& c) {
+    return c.tensor("self").sizes.back();
+  };
   // The norm is a tensor of the table's dtype.
-  accuracy.narrow_intermediates = true;
-  return {.accuracy = accuracy, .no_gradient = "it has no backward"};
+  return {.accuracy = Stepwise(Smooth(3, nullptr, width)),
+          .no_gradient = "it has no backward"};
 }
 
 Semantics OfBags() {
-  return {.accuracy = RunningSum(
-              2, [](const Case& c) { return c.tensor("indices").numel(); }),
+  return {.accuracy = Stepwise(SumOfProducts(
+              2, [](const Case& c) { return c.tensor("indices").numel(); })),
           // The other results only serve backward.
           .compare =
               [](const Case&, size_t output) {
@@ -142,7 +143,7 @@ Semantics OfBags() {
           .has_true_gradient = IsUnscaled};
 }
 
-const Family kFamily([] {
+const Family kEmbeddingsFamily([] {
   Define("embedding", kMovable, Embedding, OfLookUp());
   Define("embedding_renorm", kInexact, EmbeddingRenorm, OfRenorm());
   Define("embedding_bag", kFloats, EmbeddingBag, OfBags());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "generators/declarations.h"
 #include "generators/ops/factory_forms.h"
 
 namespace opsieve {
@@ -15,8 +16,6 @@ const Rule kNegativeStride("negative_factory_stride", "RuntimeError",
                            Binds::kLibTorch);
 const Rule kRepeatedPhysicalDim("physical_dim_repeated", "RuntimeError",
                                 "Duplicate dim not allowed");
-
-constexpr DTypes kEvery = kAllDTypes | kComplexHalf;
 
 // The dims from the outermost in memory to the innermost.
 Dims DrawOrder(Gen& g, int64_t rank) {
@@ -90,7 +89,7 @@ Dims StatedStrides(const Case& c) {
 
 void DefineUnwritten(std::string_view name,
                      std::function<void(Gen&)> generate) {
-  Define(name, kEvery, std::move(generate),
+  Define(name, kEveryDType, std::move(generate),
          {.compare = [](const Case&, size_t) { return Compare::kUnwritten; },
           .strides = StatedStrides,
           .no_gradient = "its result is unwritten"});
@@ -98,16 +97,16 @@ void DefineUnwritten(std::string_view name,
 
 void DefineStrided(std::string_view name, FactoryForm form) {
   DefineUnwritten(name, [=](Gen& g) {
-    form(g, kEvery);
+    form(g, kEveryDType);
     StrideArg(g);
   });
 }
 
-const Family kFamily([] {
+const Family kEmptyFamily([] {
   DefineUnwritten("empty.memory_format", Empty);
   DefineUnwritten("empty_permuted", EmptyPermuted);
-  DefineUnwritten("empty_like", [](Gen& g) { FromLike(g, kEvery); });
-  DefineUnwritten("new_empty", [](Gen& g) { FromNew(g, kEvery); });
+  DefineUnwritten("empty_like", [](Gen& g) { FromLike(g, kEveryDType); });
+  DefineUnwritten("new_empty", [](Gen& g) { FromNew(g, kEveryDType); });
   DefineStrided("empty_strided", FromSize);
   DefineStrided("new_empty_strided", FromNew);
 });

@@ -79,15 +79,14 @@ Semantics IndicesAlone() {
           }};
 }
 
-const Family kFamily([] {
-  const DTypes ordered = kReals | kBools;
+const Family kExtremaFamily([] {
   for (const std::string name : {"max", "min"}) {
-    Define(name, ordered, Max, {});
-    Define(name + ".dim", ordered, PickAlongDim, ValuesAndIndices());
-    Define("a" + name, ordered, Amax, {.slicings = AcrossOtherDims});
+    Define(name, kOrdered, Max, {});
+    Define(name + ".dim", kOrdered, PickAlongDim, ValuesAndIndices());
+    Define("a" + name, kOrdered, Amax, {.slicings = AcrossOtherDims});
     Define("arg" + name, kReals, Argmax, IndicesAlone());
   }
-  Define("aminmax", ordered, Aminmax, {.slicings = AcrossOtherDims});
+  Define("aminmax", kOrdered, Aminmax, {.slicings = AcrossOtherDims});
 
   const std::string ties =
       "among three ties, moving one leaves the result as it is, which hides "
@@ -96,7 +95,7 @@ const Family kFamily([] {
     Define(name, kReals, Median, {.no_gradient = ties});
     Define(name + ".dim", kReals, PickAlongDim, ValuesAndIndices(ties));
   }
-  Define("mode", ordered, PickAlongDim, ValuesAndIndices(ties));
+  Define("mode", kOrdered, PickAlongDim, ValuesAndIndices(ties));
   Define("kthvalue", kReals, Kthvalue, ValuesAndIndices(ties));
 });
 

@@ -12,8 +12,6 @@ const Rule kFillOverflows("factory_value_overflows", "RuntimeError",
 const Rule kNegativeSide("negative_eye_size", "RuntimeError",
                          "must be greater or equal to 0");
 
-constexpr DTypes kEvery = kAllDTypes | kComplexHalf;
-
 // Sets a number that the result can hold.
 Number FillArg(Gen& g, std::string_view name, DType dtype) {
   const bool can_overflow = g.valid() && kIntegers.contains(dtype) &&
@@ -38,15 +36,15 @@ void Full(Gen& g) {
 Semantics Constant() { return {.no_gradient = "its result is a constant"}; }
 
 void DefineConstant(std::string_view name, FactoryForm form) {
-  Define(name, kEvery, [=](Gen& g) { form(g, kEvery); }, Constant());
+  Define(name, kEveryDType, [=](Gen& g) { form(g, kEveryDType); }, Constant());
 }
 
 void DefineFull(std::string_view name, FactoryForm form) {
   const auto generate = [=](Gen& g) {
-    form(g, kEvery);
+    form(g, kEveryDType);
     FillArg(g, "fill_value", RequestedDType(g.made()));
   };
-  Define(name, kEvery, generate, Constant());
+  Define(name, kEveryDType, generate, Constant());
 }
 
 void ScalarTensor(Gen& g) {
@@ -79,19 +77,19 @@ void Eye(Gen& g, std::initializer_list<const char*> sides) {
   DTypeArg(g);
 }
 
-const Family kFamily([] {
+const Family kFactoriesFamily([] {
   for (const std::string name : {"zeros", "ones"}) {
     DefineConstant(name, FromSize);
     DefineConstant(name + "_like", FromLike);
     DefineConstant("new_" + name, FromNew);
   }
-  Define("full", kEvery, Full, Constant());
+  Define("full", kEveryDType, Full, Constant());
   DefineFull("full_like", FromLike);
   DefineFull("new_full", FromNew);
-  Define("scalar_tensor", kEvery, ScalarTensor, {});
-  Define("tensor.bool", kEvery, TensorOfBool, {});
-  Define("tensor.int", kEvery, TensorOfInt, {});
-  Define("tensor.float", kEvery, TensorOfFloat, {.accuracy = Rounded()});
+  Define("scalar_tensor", kEveryDType, ScalarTensor, {});
+  Define("tensor.bool", kEveryDType, TensorOfBool, {});
+  Define("tensor.int", kEveryDType, TensorOfInt, {});
+  Define("tensor.float", kEveryDType, TensorOfFloat, {.accuracy = Rounded()});
   Define("eye", kAllDTypes, [](Gen& g) { Eye(g, {"n"}); }, {});
   Define("eye.m", kAllDTypes, [](Gen& g) { Eye(g, {"n", "m"}); }, {});
 });

@@ -25,7 +25,7 @@ const Rule kRealSignal("real_signal_for_complex_fft", "RuntimeError",
 constexpr DTypes kWideFloats = {DType::kFloat32, DType::kFloat64};
 
 // What a transform takes and gives. Half a spectrum stands for a real signal.
-enum class Kind { kComplex, kToHalf, kFromHalf };
+enum class Spectrum { kComplex, kToHalf, kFromHalf };
 
 // MKL refuses an empty batch as well as an empty signal.
 Dims SignalShape(Gen& g) {
@@ -63,10 +63,11 @@ void ComplexToReal(Gen& g) {
 }
 
 // Sets "self". By default half a spectrum stands for 2 (size - 1) points.
-Dims Signal(Gen& g, Kind kind) {
+Dims Signal(Gen& g, Spectrum spectrum) {
   const Dims sizes = g.Shape(
-      "self", {.min_rank = 1, .min_size = kind == Kind::kFromHalf ? 2 : 1});
-  const bool wrong = kind == Kind::kToHalf && g.Breaks(kComplexSignal);
+      "self",
+      {.min_rank = 1, .min_size = spectrum == Spectrum::kFromHalf ? 2 : 1});
+  const bool wrong = spectrum == Spectrum::kToHalf && g.Breaks(kComplexSignal);
   g.Input("self", sizes, {.dtype = wrong ? DType::kComplex64 : g.dtype()});
   return sizes;
 }
@@ -86,8 +87,8 @@ void NormArg(Gen& g) {
   }
 }
 
-void OverOneDim(Gen& g, Kind kind) {
-  const Dims sizes = Signal(g, kind);
+void OverOneDim(Gen& g, Spectrum spectrum) {
+  const Dims sizes = Signal(g, spectrum);
   const int64_t dim = DimArg(g, "dim", std::ssize(sizes));
   g.Set("n", g.Given("n") ? Value(Length(g, "n", sizes[dim])) : None());
   NormArg(g);
@@ -99,8 +100,8 @@ Dims LastDims(int64_t count, int64_t rank) {
   return dims;
 }
 
-void OverDims(Gen& g, Kind kind) {
-  const Dims sizes = Signal(g, kind);
+void OverDims(Gen& g, Spectrum spectrum) {
+  const Dims sizes = Signal(g, spectrum);
   const int64_t rank = std::ssize(sizes);
   const bool named = g.Given("dim", 0.7);
   const Dims dims = named ? DrawDims(g, "dim", rank, 1)
@@ -161,21 +162,22 @@ Semantics Transform() {
           }};
 }
 
-void DefineFrontEnd(const std::string& name, Kind kind) {
+void DefineFrontEnd(const std::string& name, Spectrum spectrum) {
   const DTypes dtypes =
-      (kind == Kind::kToHalf ? kReals | kBools : kAllDTypes) - kHalves;
-  Define(name, dtypes, [=](Gen& g) { OverOneDim(g, kind); }, Transform());
-  Define(name + "n", dtypes, [=](Gen& g) { OverDims(g, kind); }, Transform());
+      (spectrum == Spectrum::kToHalf ? kReals | kBools : kAllDTypes) - kHalves;
+  Define(name, dtypes, [=](Gen& g) { OverOneDim(g, spectrum); }, Transform());
+  Define(
+      name + "n", dtypes, [=](Gen& g) { OverDims(g, spectrum); }, Transform());
 }
 
-const Family kFamily([] {
+const Family kFftFamily([] {
   Define("_fft_c2c", kComplexes, ComplexToComplex, Transform());
   Define("_fft_r2c", kWideFloats, RealToComplex, Transform());
   Define("_fft_c2r", kComplexes, ComplexToReal, Transform());
-  DefineFrontEnd("fft_fft", Kind::kComplex);
-  DefineFrontEnd("fft_ifft", Kind::kComplex);
-  DefineFrontEnd("fft_rfft", Kind::kToHalf);
-  DefineFrontEnd("fft_irfft", Kind::kFromHalf);
+  DefineFrontEnd("fft_fft", Spectrum::kComplex);
+  DefineFrontEnd("fft_ifft", Spectrum::kComplex);
+  DefineFrontEnd("fft_rfft", Spectrum::kToHalf);
+  DefineFrontEnd("fft_irfft", Spectrum::kFromHalf);
 });
 
 }  // namespace

@@ -75,10 +75,4 @@ Tensor MakeIndices(Gen& g, std::string_view name, const Dims& sizes,
   return g.MakeTensor(name, sizes, std::move(tensor));
 }
 
-Accuracy RunningSum(int degree, Terms terms) {
-  Accuracy accuracy = SumOfProducts(degree, std::move(terms));
-  accuracy.narrow_intermediates = true;
-  return accuracy;
-}
-
 }  // namespace opsieve

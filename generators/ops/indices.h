@@ -1,4 +1,4 @@
-// Tensors of indices, and the accuracy of sums that they steer.
+// Tensors of indices.
 
 #ifndef OPSIEVE_GENERATORS_OPS_INDICES_H_
 #define OPSIEVE_GENERATORS_OPS_INDICES_H_
@@ -28,9 +28,6 @@ Tensor MakeIndices(Gen& g, std::string_view name, const Dims& sizes,
 
 // Draws `count` different numbers below `bound`.
 Dims DrawDistinct(Gen& g, int64_t count, int64_t bound);
-
-// Terms are added to the result one by one, each sum rounded to its dtype.
-Accuracy RunningSum(int degree, Terms terms);
 
 }  // namespace opsieve
 

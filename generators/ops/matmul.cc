@@ -210,7 +210,7 @@ Semantics MatrixProduct(const std::string& left, const std::string& right) {
   return Contraction(left, 3, slicings);
 }
 
-const Family kFamily([] {
+const Family kMatmulFamily([] {
   Define("mm", kNumbers, Mm, MatrixProduct("self", "mat2"));
   Define("addmm", kNumbers, Addmm,
          WithAddend(MatrixProduct("mat1", "mat2"), "mat1", "mat2"));

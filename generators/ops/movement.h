@@ -13,7 +13,7 @@
 namespace opsieve {
 
 // Moving an element takes no arithmetic, so even complex32 will do.
-inline constexpr DTypes kMovable = kAllDTypes | kComplexHalf;
+inline constexpr DTypes kMovable = kEveryDType;
 
 // Defines a view and its _copy form.
 void DefineView(const std::string& name,

@@ -18,8 +18,8 @@ const Rule kGroupsDivide("norm_groups_do_not_divide", "RuntimeError",
                          "to be divisible by num_groups");
 const Rule kGroupNormSizes("group_norm_sizes_differ", "RuntimeError",
                            R"(numel\(\) == N \* C \* HxW)");
-const Rule kNoChannels("batch_norm_without_channels", "IndexError",
-                       "Dimension out of range");
+const Rule kNoChannelDim("batch_norm_without_channels", "IndexError",
+                         "Dimension out of range");
 const Rule kEmptyBatch("training_on_empty_batch", "RuntimeError",
                        "must have at least one element", Binds::kLibTorch);
 
@@ -114,7 +114,7 @@ std::function<void(Gen&)> BatchNorm(Running running) {
     // One value per channel has no unbiased variance.
     if (training && Product(sizes) == channels) sizes[0] = 2;
     if (training && g.Breaks(kEmptyBatch)) sizes[0] = 0;
-    if (training && g.Breaks(kNoChannels)) sizes = {channels};
+    if (training && g.Breaks(kNoChannelDim)) sizes = {channels};
     g.Input("input", sizes);
     const DType dtype = ParameterDType(g);
     // Only the public batch_norm checks sizes.
@@ -240,7 +240,7 @@ std::vector<Slicing> AcrossChannels(const Case&) {
            1}};
 }
 
-const Family kFamily([] {
+const Family kNormalizationFamily([] {
   const Semantics layer = Normalized(ByLayer, AcrossLayers);
   Define("native_layer_norm", kFloats, LayerNorm, layer);
   Define("layer_norm", kFloats, LayerNorm, layer);

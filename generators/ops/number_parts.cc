@@ -44,7 +44,7 @@ Semantics Frexp() {
   return semantics;
 }
 
-const Family kFamily([] {
+const Family kNumberPartsFamily([] {
   const Unary real = {.refusal = kNoComplex};
   const Unary number = {.refusal = kNoBool};
   DefineUnary({"ceil", "floor", "trunc", "fix"}, kReals, Exact(), real);

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 namespace opsieve {
 namespace {
@@ -85,8 +85,8 @@ std::vector<Slicing> UnpaddedDims(const Case& c) {
   return PerPlane("self", std::ssize(c.Get("pad", Dims())) / 2)(c);
 }
 
-const Family kFamily([] {
-  Define("constant_pad_nd", kAllDTypes | kComplexHalf, ConstantPad,
+const Family kPaddingFamily([] {
+  Define("constant_pad_nd", kEveryDType, ConstantPad,
          {.slicings = UnpaddedDims});
   for (const int64_t dims : {1, 2, 3}) {
     for (const bool reflects : {true, false}) {

@@ -150,7 +150,7 @@ void DefineScatter(std::string_view name, Dims (*part)(Gen&),
   Define(name, kMovable, generate, {.slicings = std::move(slicings)});
 }
 
-const Family kFamily([] {
+const Family kPartsFamily([] {
   DefineView("select.int", Select,
              {.slicings = Beside("dim", {"self"}, /*drops=*/true)});
   DefineView("slice.Tensor", Slice, {.slicings = Beside("dim")});

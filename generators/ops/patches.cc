@@ -1,7 +1,7 @@
 // im2col, which lays the windows of an image out as columns, and col2im, which
 // sums them back.
 
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 namespace opsieve {
 namespace {
@@ -52,14 +52,13 @@ double Overlaps(const Case& c) {
   return Product(Lengthened(c.Get("kernel_size", Dims()), 2));
 }
 
-const Family kFamily([] {
+const Family kPatchesFamily([] {
   Define("im2col", kInexact | kBools, Im2Col,
          {.slicings = Batched({"self"}, 4)});
   // The sums are made in the result, one window after another.
-  Accuracy summed = SumOfProducts(1, Overlaps);
-  summed.narrow_intermediates = true;
   Define("col2im", kInexact | kBools, Col2Im,
-         {.accuracy = summed, .slicings = Batched({"self"}, 3)});
+         {.accuracy = Stepwise(SumOfProducts(1, Overlaps)),
+          .slicings = Batched({"self"}, 3)});
 });
 
 }  // namespace

@@ -44,7 +44,7 @@ void DefinePolynomial(const std::string& family, Range interval, int power) {
                 .right_bounds = Degrees});
 }
 
-const Family kFamily([] {
+const Family kPolynomialsFamily([] {
   for (const std::string kind : {"t", "u", "v", "w"}) {
     DefinePolynomial("chebyshev_polynomial_" + kind, {-1, 1}, 1);
     // Rounding 2x - 1 moves x by an absolute amount, where slopes are steep.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 namespace opsieve {
 namespace {
@@ -12,9 +12,9 @@ const Rule kPaddingPastHalf("padding_past_half_the_kernel", "RuntimeError",
                             "pad(ding)? should be .* half of");
 const Rule kKernelLength("pooling_kernel_length", "RuntimeError",
                          "kernel_size'? (must|should)");
-const Rule kZeroDivisor("divisor_zero", "RuntimeError",
-                        "divisor must be not zero");
-const Rule kNegativeSize(
+const Rule kZeroDivisorOverride("divisor_zero", "RuntimeError",
+                                "divisor must be not zero");
+const Rule kNegativeOutputSize(
     "adaptive_size_negative", "RuntimeError",
     "greater than or equal to 0|negative dimension|multiplication overflow");
 const Rule kEmptyPlane("adaptive_plane_empty", "RuntimeError",
@@ -60,7 +60,7 @@ void AvgPool(int64_t dims, Gen& g) {
   if (dims == 1) return;
   if (!g.Given("divisor_override", 0.25)) {
     g.Set("divisor_override", None());
-  } else if (g.Breaks(kZeroDivisor)) {
+  } else if (g.Breaks(kZeroDivisorOverride)) {
     g.Set("divisor_override", int64_t{0});
   } else {
     g.IntArg("divisor_override", 1, 12, 1);
@@ -75,7 +75,7 @@ void AdaptivePool(int64_t dims, Gen& g) {
     if (g.Flip("empty", 0.01)) return 0;
     return g.Int("item", 1, image.space[d] + 2, 1);
   });
-  if (g.Breaks(kNegativeSize)) size.back() = -1;
+  if (g.Breaks(kNegativeOutputSize)) size.back() = -1;
   if (g.Breaks(kEmptyPlane)) image.space.back() = 0;
   SetImage(g, "self", image);
   g.Set("output_size", size);
@@ -139,7 +139,7 @@ Semantics Averages(int64_t dims) {
           .slicings = PerPlane("self", dims)};
 }
 
-const Family kFamily([] {
+const Family kPoolingFamily([] {
   for (const int64_t dims : {1, 2, 3}) {
     const auto define = [dims](std::string_view name, std::string_view suffix,
                                DTypes dtypes, auto generate, auto semantics) {

@@ -91,7 +91,7 @@ double NormalEntropy(const Case& c) {
   return static_cast<double>(resolved * repeats);
 }
 
-void Bounds(Gen& g, bool has_low) {
+void LowAndHigh(Gen& g, bool has_low) {
   const DType dtype = RequestedDType(g.made());
   Interval allowed = WholeNumbers(dtype);
   // The span and the bound past the last number must be int64s too.
@@ -112,7 +112,7 @@ void Bounds(Gen& g, bool has_low) {
 void DefineRandint(std::string_view name, FactoryForm form, bool has_low) {
   const auto generate = [=](Gen& g) {
     form(g, kDiscrete);
-    Bounds(g, has_low);
+    LowAndHigh(g, has_low);
   };
   Define(name, kDiscrete, generate, UniformInteger());
 }
@@ -199,7 +199,7 @@ Semantics Permutation() {
       [](const Case& c) { return c.Get<int64_t>("n", 0) - 1; });
 }
 
-const Family kFamily([] {
+const Family kRandomFamily([] {
   const auto sized = [](Gen& g) { FromSize(g, kContinuous); };
   const auto like = [](Gen& g) { FromLike(g, kContinuous); };
   Define("rand", kContinuous, sized, Uniform());

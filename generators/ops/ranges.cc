@@ -100,7 +100,7 @@ std::vector<Invariant> NearTruePoints(const Case& c) {
            Call("le.Tensor", {Abs(Tested() - points), slack + 1.0})}};
 }
 
-const Family kFamily([] {
+const Family kRangesFamily([] {
   const Semantics counted = {.accuracy = BetweenEnds()};
   Define("arange", kReals, [](Gen& g) { Arange(g, false, false); }, counted);
   Define(

@@ -50,7 +50,7 @@ std::vector<Slicing> WithoutKeepdim(Case c) {
   return AcrossOtherDims(c);
 }
 
-const Family kFamily([] {
+const Family kReductionsFamily([] {
   using enum Along;
   const Semantics summed = {.accuracy = SumOfProducts(1, ReducedTerms),
                             .slicings = AcrossOtherDims};
@@ -71,16 +71,16 @@ const Family kFamily([] {
          {.accuracy = Smooth(1, LogSumExpScale, ReducedTerms),
           .slicings = AcrossOtherDims});
 
-  const DTypes any = kAllDTypes | kComplexHalf;
   for (const std::string name : {"all", "any"}) {
-    Define(name, any, Reduce(kAll), {});
-    Define(name + ".dim", any, Reduce(kDim), {.slicings = AcrossOtherDims});
-    Define(name + ".dims", any, Reduce(kOptionalDims),
+    Define(name, kEveryDType, Reduce(kAll), {});
+    Define(name + ".dim", kEveryDType, Reduce(kDim),
+           {.slicings = AcrossOtherDims});
+    Define(name + ".dims", kEveryDType, Reduce(kOptionalDims),
            {.slicings = AcrossOtherDims});
   }
-  Define("count_nonzero", any, CountNonzero(kOptionalDim),
+  Define("count_nonzero", kEveryDType, CountNonzero(kOptionalDim),
          {.slicings = WithoutKeepdim});
-  Define("count_nonzero.dim_IntList", any, CountNonzero(kDims),
+  Define("count_nonzero.dim_IntList", kEveryDType, CountNonzero(kDims),
          {.slicings = WithoutKeepdim});
 });
 

@@ -77,7 +77,7 @@ void Roll(Gen& g) {
   g.Set("dims", dims);
 }
 
-const Family kFamily([] {
+const Family kReorderingsFamily([] {
   DefineView("permute", Permute);
   DefineView("transpose.int", [](Gen& g) { TwoDims(g, "dim0", "dim1"); });
   DefineView("t", T);

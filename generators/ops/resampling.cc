@@ -1,8 +1,8 @@
 // Images whose pixels are rearranged between channels and space, or sampled at
 // given points.
 
+#include "generators/ops/images.h"
 #include "generators/ops/movement.h"
-#include "generators/ops/window.h"
 
 namespace opsieve {
 namespace {
@@ -64,7 +64,7 @@ Semantics Sampled() {
           .slicings = Batched({"input", "grid"}, 4)};
 }
 
-const Family kFamily([] {
+const Family kResamplingFamily([] {
   Define("pixel_shuffle", kAllDTypes, PixelShuffle,
          {.slicings = Batched({"self"}, 4)});
   Define("grid_sampler_2d", kFloats, GridSample, Sampled());

@@ -23,7 +23,7 @@ const Rule kNoPairs("last_size_is_not_two", "RuntimeError",
 constexpr Layouts kRowMajor = {Layout::kContiguous, Layout::kOffset};
 
 // Draws `rank` sizes whose product is `count`.
-Dims Factors(Gen& g, int64_t count, int64_t rank) {
+Dims Factorize(Gen& g, int64_t count, int64_t rank) {
   const auto scope = g.Scope("factors");
   Dims sizes(rank, 1);
   const auto any = [&]() -> int64_t& {
@@ -42,7 +42,7 @@ Dims Factors(Gen& g, int64_t count, int64_t rank) {
 
 Dims AnyReshape(Gen& g, const Dims& sizes) {
   const int64_t count = Product(sizes);
-  return Factors(g, count, g.Int("new rank", count == 1 ? 0 : 1, 5));
+  return Factorize(g, count, g.Int("new rank", count == 1 ? 0 : 1, 5));
 }
 
 // Sets "self", and returns sizes that it can be viewed with. Any layout lets a
@@ -56,7 +56,7 @@ Dims Viewable(Gen& g) {
   g.Input("self", sizes);
   Dims view;
   for (const int64_t size : sizes) {
-    const Dims split = Factors(g, size, g.Int("parts", size != 1, 2, 1));
+    const Dims split = Factorize(g, size, g.Int("parts", size != 1, 2, 1));
     view.insert(view.end(), split.begin(), split.end());
   }
   return view;
@@ -96,7 +96,7 @@ void Flatten(Gen& g) {
 void Unflatten(Gen& g) {
   const Dims sizes = SelfArg(g, {.min_rank = 1});
   const int64_t length = sizes[DimArg(g, "dim", std::ssize(sizes))];
-  NewSizesArg(g, "sizes", Factors(g, length, g.Int("parts", 1, 3)));
+  NewSizesArg(g, "sizes", Factorize(g, length, g.Int("parts", 1, 3)));
 }
 
 // Sets "self", with many a size of 1, and returns its rank.
@@ -153,7 +153,7 @@ void ViewAsComplex(Gen& g) {
   g.Set("self", self);
 }
 
-const Family kFamily([] {
+const Family kReshapesFamily([] {
   const Semantics view_or_copy = {.may_copy = true};
   const auto any = [](Gen& g) { SelfArg(g); };
   Define("view", kMovable, [](Gen& g) { NewSizesArg(g, "size", Viewable(g)); },

@@ -22,7 +22,7 @@ std::vector<Invariant> RunningIndices(const Case& c) {
           {"no index looks ahead", Call("lt.Tensor", {Tested(1), seen})}};
 }
 
-const Family kFamily([] {
+const Family kScansFamily([] {
   const auto define = [](const char* name, DTypes dtypes, void (*scan)(Gen&),
                          Accuracy accuracy) {
     Define(name, dtypes, scan,
@@ -33,7 +33,7 @@ const Family kFamily([] {
   define("logcumsumexp", kInexact, Scan,
          Smooth(1, LogSumExpScale, ReducedTerms));
   for (const char* name : {"cummax", "cummin"}) {
-    Define(name, kReals | kBools, Scan,
+    Define(name, kOrdered, Scan,
            {.compare = AnyTiedIndex,
             .invariants = RunningIndices,
             .slicings = AcrossOtherDims});

@@ -28,7 +28,7 @@ constexpr int64_t kMostFactors = 8;
 // What becomes of an element that an index names twice.
 enum class Repeats { kHarmless, kUndefined, kMultiply };
 
-TensorSpec Operand(const Gen& g, Repeats repeats) {
+TensorSpec OperandSpec(const Gen& g, Repeats repeats) {
   if (repeats != Repeats::kMultiply || !IsInexact(g.dtype())) return {};
   return {.range = Range{-2, 2}};
 }
@@ -42,7 +42,7 @@ int64_t IndexCount(Gen& g, int64_t length, Repeats repeats) {
 
 void SourceArg(Gen& g, std::string_view name, const Dims& sizes,
                Repeats repeats) {
-  TensorSpec spec = Operand(g, repeats);
+  TensorSpec spec = OperandSpec(g, repeats);
   if (g.Breaks(kSourceDType)) spec.dtype = OtherDType(g, name);
   g.Input(name, sizes, spec);
 }
@@ -51,7 +51,7 @@ void SourceArg(Gen& g, std::string_view name, const Dims& sizes,
 // `has_source` as many slices in "source".
 void Slices(Gen& g, Repeats repeats, bool has_source, IndexSpec spec = {}) {
   const Dims sizes =
-      g.Input("self", g.Shape("self"), Operand(g, repeats)).sizes;
+      g.Input("self", g.Shape("self"), OperandSpec(g, repeats)).sizes;
   const int64_t dim = DimArg(g, "dim", std::ssize(sizes));
   spec.bound = LengthOf(sizes, dim);
   spec.may_stray = Product(sizes) > 0;
@@ -70,7 +70,7 @@ void Slices(Gen& g, Repeats repeats, bool has_source, IndexSpec spec = {}) {
 // `has_source` a "src" that is at least as large.
 void Elements(Gen& g, Repeats repeats, bool has_source) {
   const Dims sizes =
-      g.Input("self", g.Shape("self"), Operand(g, repeats)).sizes;
+      g.Input("self", g.Shape("self"), OperandSpec(g, repeats)).sizes;
   const int64_t rank = std::ssize(sizes);
   const int64_t dim = DimArg(g, "dim", rank);
   IndexSpec spec = {.bound = LengthOf(sizes, dim)};
@@ -123,7 +123,7 @@ Semantics Reducing(int degree, std::vector<std::string> tensors) {
     return 1 +
            (elementwise ? ReducedCount(c, "index") : c.tensor("index").numel());
   };
-  return {.accuracy = RunningSum(degree, terms),
+  return {.accuracy = Stepwise(SumOfProducts(degree, terms)),
           .slicings = Beside("dim", std::move(tensors))};
 }
 
@@ -209,7 +209,7 @@ void DefineElementOperators() {
       of_src);
 }
 
-const Family kFamily([] {
+const Family kScattersFamily([] {
   DefineSliceOperators();
   DefineElementOperators();
 });

@@ -25,15 +25,15 @@ void CastingSoftmax(Gen& g) {
   }
 }
 
-Semantics OverOneDim(Magnitude magnitude) {
+Semantics OfSoftmax(Magnitude magnitude) {
   return {.accuracy = Smooth(1, std::move(magnitude), ReducedTerms),
           .slicings = AcrossOtherDims};
 }
 
-const Family kFamily([] {
-  const Semantics plain = OverOneDim(nullptr);
+const Family kSoftmaxFamily([] {
+  const Semantics plain = OfSoftmax(nullptr);
   const Semantics logarithm =
-      OverOneDim([](const ScaleInputs&) { return Abs(Result()) + 1.0; });
+      OfSoftmax([](const ScaleInputs&) { return Abs(Result()) + 1.0; });
   Define("_softmax", kFloats, Softmax, plain);
   Define("_log_softmax", kFloats, Softmax, logarithm);
   Define("softmax.int", kReals | kBools, CastingSoftmax, plain);

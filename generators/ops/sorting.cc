@@ -67,17 +67,17 @@ std::vector<Invariant> ArgsortInvariants(const Case& c) {
           Distinct(Tested())};
 }
 
-const Family kFamily([] {
+const Family kSortingFamily([] {
   const Semantics sorted = {.compare = CompareSorted,
                             .invariants = SortInvariants,
                             .slicings = AcrossOtherDims};
   const Semantics order = {.compare = CompareIndices,
                            .invariants = ArgsortInvariants,
                            .slicings = AcrossOtherDims};
-  Define("sort", kReals | kBools, Sort, sorted);
-  Define("sort.stable", kReals | kBools, StableSort, sorted);
-  Define("argsort", kReals | kBools, Sort, order);
-  Define("argsort.stable", kReals | kBools, StableSort, order);
+  Define("sort", kOrdered, Sort, sorted);
+  Define("sort.stable", kOrdered, StableSort, sorted);
+  Define("argsort", kOrdered, Sort, order);
+  Define("argsort.stable", kOrdered, StableSort, order);
   Define("topk", kReals, Topk, sorted);
 });
 

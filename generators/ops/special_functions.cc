@@ -45,7 +45,7 @@ Formula IncompleteGammaScale(const ScaleInputs&) {
   return Abs(Call("log", {SizeOf("self")})) + 1.0;
 }
 
-const Family kFamily([] {
+const Family kSpecialFunctionsFamily([] {
   const Unary positive = {.bounds = Mostly(kNonNegative)};
   DefineUnary({"erf", "special_erf", "erfc", "special_erfc"}, kOrdered,
               Smooth());

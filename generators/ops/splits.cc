@@ -120,7 +120,7 @@ void Stack(Gen& g) {
   PiecesArg(g, pieces);
 }
 
-const Family kFamily([] {
+const Family kSplitsFamily([] {
   const Semantics views = {.slicings = Beside("dim")};
   DefineView("split.Tensor", Split, views);
   DefineView("split_with_sizes", SplitWithSizes, views);

@@ -116,14 +116,14 @@ void VectorNorm(Gen& g) {
 
 // A root of order p divides relative errors by p, and the rounding of 1/p
 // counts as often as the result has digits.
-Formula NormScale(const ScaleInputs& in) {
+Formula VectorNormScale(const ScaleInputs& in) {
   const double order = std::abs(in.c.Get("ord", 2.0));
   if (order == 0 || order == 1 || order == 2 || std::isinf(order))
     return Result();
   return Result() * (Abs(Call("log", {Result()})) + (1 + 1 / order));
 }
 
-const Family kFamily([] {
+const Family kStatisticsFamily([] {
   const DTypes dtypes = kInexact | kComplexHalf;
   for (const std::string name : {"var", "var_mean", "std", "std_mean"}) {
     Semantics semantics = Dispersion(
@@ -136,7 +136,7 @@ const Family kFamily([] {
   Define("prims::var", kInexact, PrimsVar,
          Dispersion(Spread::kVariance, "inp", "dims"));
   Define("linalg_vector_norm", dtypes, VectorNorm,
-         {.accuracy = Smooth(kHighestOrder, NormScale, ReducedTerms),
+         {.accuracy = Smooth(kHighestOrder, VectorNormScale, ReducedTerms),
           .slicings = AcrossOtherDims});
 });
 

@@ -82,7 +82,7 @@ void Stft(Gen& g, bool may_center) {
 // Frames are views, which share a gradient among samples with one address.
 bool HasDistinctSamples(const Case& c) { return !MayOverlap(c.tensor("self")); }
 
-const Family kFamily([] {
+const Family kStftFamily([] {
   Accuracy accuracy = SumOfProducts(
       2, [](const Case& c) { return c.Get<int64_t>("n_fft", 1); });
   // The spectrum of a frame's absolute values peaks at their sum.

@@ -178,11 +178,12 @@ void Take(Gen& g) {
                   {.bound = count, .dtypes = {DType::kInt64}, .wraps = true}));
 }
 
-const Family kFamily([] {
+const Family kSubscriptsFamily([] {
   Define("index.Tensor", kMovable,
          [](Gen& g) { Subscripted(g, /*distinct=*/false); }, {});
   for (const char* name : {"index_put", "_unsafe_index_put"})
-    Define(name, kMovable, IndexPut, {.accuracy = RunningSum(1, MostHits)});
+    Define(name, kMovable, IndexPut,
+           {.accuracy = Stepwise(SumOfProducts(1, MostHits))});
   Define("masked_select", kMovable, Masked, {});
   Define("take", kAllDTypes, Take, {});
 });

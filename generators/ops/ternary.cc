@@ -91,9 +91,7 @@ void Addcdiv(Gen& g) {
 }
 
 Semantics SumAsLargeAs(int degree, Magnitude magnitude) {
-  Accuracy accuracy = SumOfProducts(degree);
-  accuracy.magnitude = std::move(magnitude);
-  return Elementwise(std::move(accuracy));
+  return Elementwise(SumOfProducts(degree, nullptr, std::move(magnitude)));
 }
 
 // Kernels start from either end.
@@ -105,7 +103,7 @@ Formula ScaledFirstFactor(const Case& c) {
   return SizeOf("tensor1") * (c.Find("value") ? SizeOf("value") : 1.0);
 }
 
-const Family kFamily([] {
+const Family kTernaryFamily([] {
   using enum As;
   const Semantics selects = Elementwise(Exact());
   Define("where.self", kEveryDType, Where<kTensor, kTensor>, selects);

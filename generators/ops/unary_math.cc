@@ -32,7 +32,7 @@ Formula SincScale(const ScaleInputs&) {
   return Abs(Result()) * SizeOf("self") * std::numbers::pi + 1.0;
 }
 
-const Family kFamily([] {
+const Family kUnaryMathFamily([] {
   DefineFunction({"sin", "cos", "tan", "sinh", "cosh", "tanh"});
   DefineFunction({"atan", "arctan", "asinh", "arcsinh"});
   DefineFunction({"asin", "arcsin", "acos", "arccos", "atanh", "arctanh"},

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "absl/strings/str_cat.h"
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 namespace opsieve {
 namespace {
@@ -52,8 +52,8 @@ Dims DrawSize(Gen& g, const Image& image) {
 }
 
 // Sets the image, the size if there is one, and "align_corners".
-void SetOperands(Gen& g, const Mode& mode, std::string_view name, Image image,
-                 std::optional<Dims> size) {
+void SetImageAndSize(Gen& g, const Mode& mode, std::string_view name,
+                     Image image, std::optional<Dims> size) {
   if (size && g.Breaks(kZeroSize)) size->back() = 0;
   if (size && g.Breaks(kSizeLength)) size->push_back(1);
   if (g.Breaks(kNoChannels)) image.channels = 0;
@@ -76,7 +76,7 @@ void Upsample(const Mode& mode, Gen& g) {
     scales[d] = scale;
     if (!unrelated) size[d] = static_cast<int64_t>(image.space[d] * scale);
   }
-  SetOperands(g, mode, "self", image, size);
+  SetImageAndSize(g, mode, "self", image, size);
   for (int64_t d = 0; d < mode.dims; ++d) g.Set(ScaleName(mode, d), scales[d]);
 }
 
@@ -90,8 +90,8 @@ void UpsampleVec(const Mode& mode, Gen& g) {
   for (int64_t d = 0; by_scale && d < mode.dims; ++d)
     scales.push_back(DrawScale(g, "scale", image, d));
   if (const auto* pin = g.Pinned<Floats>("scale_factors")) scales = *pin;
-  SetOperands(g, mode, "input", image,
-              by_size ? std::optional(DrawSize(g, image)) : std::nullopt);
+  SetImageAndSize(g, mode, "input", image,
+                  by_size ? std::optional(DrawSize(g, image)) : std::nullopt);
   g.Set("scale_factors", by_scale ? Value(scales) : None());
 }
 
@@ -240,7 +240,7 @@ constexpr Mode kModes[] = {
     {"_upsample_lanczos2d_aa", 2, kPixels - kHalves},
 };
 
-const Family kFamily([] {
+const Family kUpsamplingFamily([] {
   for (const Mode& mode : kModes) {
     Define(mode.name, mode.dtypes, std::bind_front(Upsample, mode),
            SemanticsOf(mode, "self"));

@@ -15,7 +15,7 @@ const Rule kIntegerWindow("window_of_integers", "RuntimeError",
                           "expects floating point dtypes");
 
 // `options` is how many of periodic, alpha and beta the overload takes.
-void Window(Gen& g, int options) {
+void WindowFunction(Gen& g, int options) {
   const int64_t length = g.Size("window_length");
   g.Set("window_length", g.Breaks(kNegativeLength) ? -1 : length);
   if (options > 0) g.BoolArg("periodic");
@@ -35,11 +35,11 @@ void DefineWindow(const std::string& name, int options) {
     return std::abs(in.c.Get("alpha", 0.5)) +
            2 * std::numbers::pi * std::abs(in.c.Get("beta", 0.5));
   };
-  Define(name, kFloats, [=](Gen& g) { Window(g, options); },
+  Define(name, kFloats, [=](Gen& g) { WindowFunction(g, options); },
          {.accuracy = {AccuracyClass::kAccumulated, 0, magnitude}});
 }
 
-const Family kFamily([] {
+const Family kWindowsFamily([] {
   for (const std::string name : {"bartlett", "blackman", "hamming", "hann"}) {
     DefineWindow(name + "_window", 0);
     DefineWindow(name + "_window.periodic", 1);

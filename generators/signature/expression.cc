@@ -8,8 +8,6 @@
 namespace opsieve {
 namespace {
 
-using Kind = Expression::Kind;
-
 bool IsReal(const Number& number) {
   return std::holds_alternative<double>(number);
 }
@@ -59,8 +57,8 @@ absl::StatusOr<Number> OnIntegers(std::string_view op, int64_t a, int64_t b) {
   return a / b - rounded_up + (op == "ceil_div" && a % b != 0);
 }
 
-absl::StatusOr<Number> Binary(std::string_view op, const Number& a,
-                              const Number& b) {
+absl::StatusOr<Number> OnTwo(std::string_view op, const Number& a,
+                             const Number& b) {
   const std::partial_ordering order = Order(a, b);
   if (op == "==") return std::is_eq(order);
   if (op == "!=") return std::is_neq(order);
@@ -74,13 +72,13 @@ absl::StatusOr<Number> Binary(std::string_view op, const Number& a,
                                 : OnIntegers(op, AsInteger(a), AsInteger(b));
 }
 
-absl::StatusOr<Number> Unary(std::string_view op, const Number& x) {
+absl::StatusOr<Number> OnOne(std::string_view op, const Number& x) {
   if (op == "not") return AsDouble(x) == 0;
   if (op == "sqrt") return std::sqrt(AsDouble(x));
   if (op == "log2") return std::log2(AsDouble(x));
   if (op == "float") return AsDouble(x);
   if (op == "int") return IsReal(x) ? Whole(AsDouble(x)) : Number(AsInteger(x));
-  return AsDouble(x) < 0 ? Binary("-", int64_t{0}, x) : x;
+  return AsDouble(x) < 0 ? OnTwo("-", int64_t{0}, x) : x;
 }
 
 class Evaluator {
@@ -89,9 +87,9 @@ class Evaluator {
       : variables_(variables), case_(c) {}
 
   absl::StatusOr<Number> Of(const Expression& e) const {
-    if (e.kind == Kind::kConstant) return e.constant;
-    if (e.kind == Kind::kVariable) return Variable(e.name);
-    if (e.kind == Kind::kAttribute) return Attribute(e);
+    if (e.kind == Expression::Kind::kConstant) return e.constant;
+    if (e.kind == Expression::Kind::kVariable) return Variable(e.name);
+    if (e.kind == Expression::Kind::kAttribute) return Attribute(e);
     if (e.Is("len")) return Length(e.operands[0].name);
     OPSIEVE_ASSIGN_OR_RETURN(const Number first, Of(e.operands[0]));
     const bool holds = AsDouble(first) != 0;
@@ -99,9 +97,9 @@ class Evaluator {
     if (e.Is("and")) return holds ? Of(e.operands[1]) : first;
     if (e.Is("or")) return holds ? first : Of(e.operands[1]);
     if (e.Is("in")) return IsAmong(first, std::span(e.operands).subspan(1));
-    if (e.operands.size() == 1) return Unary(e.name, first);
+    if (e.operands.size() == 1) return OnOne(e.name, first);
     OPSIEVE_ASSIGN_OR_RETURN(const Number second, Of(e.operands[1]));
-    return Binary(e.name, first, second);
+    return OnTwo(e.name, first, second);
   }
 
  private:
@@ -157,7 +155,8 @@ class Evaluator {
 };
 
 void AddLeaves(const Expression& e, std::vector<const Expression*>& leaves) {
-  if (e.kind == Kind::kVariable || e.kind == Kind::kAttribute)
+  if (e.kind == Expression::Kind::kVariable ||
+      e.kind == Expression::Kind::kAttribute)
     leaves.push_back(&e);
   for (const Expression& operand : e.operands) AddLeaves(operand, leaves);
 }
@@ -171,7 +170,7 @@ std::vector<const Expression*> Expression::Leaves() const {
 }
 
 Expression Apply(std::string_view operation, std::vector<Expression> operands) {
-  return {Kind::kCall, std::string(operation), std::move(operands)};
+  return {Expression::Kind::kCall, std::string(operation), std::move(operands)};
 }
 
 bool IsEquation(const Expression& expression) {

@@ -10,8 +10,6 @@
 namespace opsieve {
 namespace {
 
-using Kind = Expression::Kind;
-
 constexpr int kDeepestNesting = 32;
 
 constexpr std::pair<std::string_view, size_t> kArities[] = {
@@ -140,7 +138,7 @@ class Reader {
       return {.constant = *number};
     if (!TakeAny({"True", "true"}).empty()) return {.constant = true};
     if (!TakeAny({"False", "false"}).empty()) return {.constant = false};
-    Expression named = {.kind = Kind::kVariable,
+    Expression named = {.kind = Expression::Kind::kVariable,
                         .position = scanner_.position()};
     named.name = scanner_.TakeName();
     if (named.name.empty()) scanner_.FailExpecting("a name or a number");
@@ -152,7 +150,7 @@ class Reader {
   }
 
   void ReadCall(Expression& call) {
-    call.kind = Kind::kCall;
+    call.kind = Expression::Kind::kCall;
     const auto* known = std::ranges::find(
         kArities, call.name, &std::pair<std::string_view, size_t>::first);
     if (known == std::end(kArities))
@@ -166,7 +164,7 @@ class Reader {
   }
 
   void ReadAttribute(Expression& e) {
-    e.kind = Kind::kAttribute;
+    e.kind = Expression::Kind::kAttribute;
     if (std::ranges::count(kAttributes, scanner_.Peek()) == 0)
       scanner_.FailExpecting("one of " + absl::StrJoin(kAttributes, ", "));
     e.attribute = scanner_.TakeName();

@@ -9,7 +9,6 @@ namespace {
 
 using Kind = Signature::Kind;
 using Constraint = Signature::Constraint;
-using Variable = Signature::Variable;
 using NameSet = std::set<std::string>;
 
 NameSet NamesIn(const Expression& e) {
@@ -72,8 +71,9 @@ class Resolver {
   void AddSize(const Expression& leaf, const Signature::Dim& dim) {
     const Signature::Argument* argument = signature_.FindArgument(leaf.name);
     if (argument != nullptr && argument->kind == Kind::kTensor) return;
-    std::vector<Variable>& variables = signature_.variables;
-    const auto known = std::ranges::find(variables, leaf.name, &Variable::name);
+    std::vector<Signature::Variable>& variables = signature_.variables;
+    const auto known =
+        std::ranges::find(variables, leaf.name, &Signature::Variable::name);
     if (known == variables.end()) {
       variables.push_back({leaf.name, dim.variadic ? Kind::kSizes : Kind::kInt,
                            true, false, leaf.position});
@@ -99,7 +99,7 @@ class Resolver {
   }
 
   void AddImpliedConstraints() {
-    for (const Variable& v : signature_.variables) {
+    for (const Signature::Variable& v : signature_.variables) {
       if (v.is_size && std::ranges::none_of(constraints_, [&](const auto& c) {
             return SetsFloor(c.holds, v.name);
           })) {
@@ -147,7 +147,7 @@ class Resolver {
         if (names.size() == 1) known.insert(*names.begin());
       }
     }
-    for (const Variable& v : signature_.variables) {
+    for (const Signature::Variable& v : signature_.variables) {
       if (known.contains(v.name)) continue;
       scanner_.Fail(v.position,
                     absl::StrCat("the arguments do not tell what ", v.name,
@@ -158,12 +158,13 @@ class Resolver {
   // Each variable is drawn after those that its own constraints speak of, as
   // far as there is no circle.
   void Order() {
-    std::vector<Variable> left = std::exchange(signature_.variables, {});
+    std::vector<Signature::Variable> left =
+        std::exchange(signature_.variables, {});
     std::vector<NameSet> undrawn;
     undrawn.reserve(constraints_.size());
     for (const Constraint& constraint : constraints_)
       undrawn.push_back(NamesIn(constraint.holds));
-    const auto is_ready = [&](const Variable& v) {
+    const auto is_ready = [&](const Signature::Variable& v) {
       for (size_t i = 0; i < constraints_.size(); ++i) {
         if (undrawn[i].size() > 1 && TopicOf(constraints_[i]) == v.name)
           return false;
@@ -205,7 +206,8 @@ void CheckNames(const Expression& e, const Signature& signature,
     scanner.Fail(e.position, argument ? e.name + " is a tensor, not a number"
                                       : "there is no size or scalar " + e.name);
   } else if (e.Is("len") && !e.operands.empty()) {
-    const Variable* variable = signature.FindVariable(e.operands[0].name);
+    const Signature::Variable* variable =
+        signature.FindVariable(e.operands[0].name);
     if (variable == nullptr || variable->kind != Kind::kSizes)
       scanner.Fail(e.position, "len takes the name of a *name");
   }

@@ -6,13 +6,13 @@
 namespace opsieve::test {
 namespace {
 
-Outputs Check(const std::string& backend) {
+Outputs CheckLoose(const std::string& backend) {
   return OpsieveWithOut({"check", "--load", Library("loose"), "--backend",
                          backend, "--cases", "1500", "--jobs", "1"});
 }
 
 TEST(DeclaredPrecision, AllowsEitherRoundingAndCountsDroppedNans) {
-  const Outputs run = Check("loose");
+  const Outputs run = CheckLoose("loose");
   EXPECT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_GT(run.summary["inconclusive"], 0);
   EXPECT_LT(run.summary["inconclusive"], 150);
@@ -20,7 +20,8 @@ TEST(DeclaredPrecision, AllowsEitherRoundingAndCountsDroppedNans) {
 
 TEST(DeclaredPrecision, ExcusesNoOtherDifference) {
   for (const char* backend : {"undeclared", "one_step_off", "makes_nan"})
-    EXPECT_THAT(Check(backend).Kinds(), testing::Contains("agreement values"))
+    EXPECT_THAT(CheckLoose(backend).Kinds(),
+                testing::Contains("agreement values"))
         << backend;
 }
 

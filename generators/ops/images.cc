@@ -1,4 +1,4 @@
-#include "generators/ops/window.h"
+#include "generators/ops/images.h"
 
 #include <algorithm>
 #include <utility>

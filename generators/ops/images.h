@@ -1,8 +1,8 @@
 // Images, which have channels and one to three spatial dims, and the windows
 // that slide over them.
 
-#ifndef OPSIEVE_GENERATORS_OPS_WINDOW_H_
-#define OPSIEVE_GENERATORS_OPS_WINDOW_H_
+#ifndef OPSIEVE_GENERATORS_OPS_IMAGES_H_
+#define OPSIEVE_GENERATORS_OPS_IMAGES_H_
 
 #include <cstdint>
 #include <functional>
@@ -80,4 +80,4 @@ Slicings PerPlane(std::string name, int64_t dims);
 
 }  // namespace opsieve
 
-#endif  // OPSIEVE_GENERATORS_OPS_WINDOW_H_
+#endif  // OPSIEVE_GENERATORS_OPS_IMAGES_H_
