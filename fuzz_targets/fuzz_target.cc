@@ -31,10 +31,6 @@ void ExitOnError(const absl::Status& status) {
   _exit(2);
 }
 
-std::string HeaderOf(const Unit& unit) {
-  return InputHeader(unit.subject.backend->name, unit.subject.op, unit.like);
-}
-
 class Session {
  public:
   Session(std::vector<Unit> units, Ledger ledger, CampaignOptions options,
@@ -44,7 +40,7 @@ class Session {
         options_(std::move(options)),
         checker_(units_, ledger_, options_, std::move(replay), counters) {
     for (size_t i = 0; i < units_.size(); ++i)
-      positions_[HeaderOf(units_[i])] = i;
+      positions_[InputHeaderOf(units_[i])] = i;
   }
 
   FuzzResult Test(std::string_view bytes) {
@@ -128,7 +124,7 @@ absl::Status WriteSeeds(std::span<const Unit> units, const Path& folder) {
     for (int seed = 0, written = 0; written < kSeedsOfOperator; ++seed) {
       const std::optional<Sample> sample = unit.Draw({}, seed);
       if (!sample || sample->c.expect.kind != Expect::kResult) continue;
-      std::string bytes = HeaderOf(unit);
+      std::string bytes = InputHeaderOf(unit);
       AppendChoices(sample->tape->choices, bytes);
       std::string name =
           absl::StrCat(FileNameOf(unit.subject.op), "-", ++written);

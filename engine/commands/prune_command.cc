@@ -6,8 +6,8 @@
 #include <iostream>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "engine/commands/commands.h"
+#include "engine/coverage/block_corpus.h"
 #include "engine/coverage/features.h"
 #include "engine/coverage/run_coverage.h"
 #include "engine/folder/corpus_folder.h"
@@ -39,8 +39,7 @@ std::vector<Path> InputsOf(const Path& corpus, const Unit& unit) {
 // Null for an input that is not this unit's, or that its domain would change.
 std::optional<Sample> SampleOf(const Unit& unit, const std::string& bytes,
                                bool is_narrowed) {
-  std::string own =
-      InputHeader(unit.subject.backend->name, unit.subject.op, unit.like);
+  std::string own = InputHeaderOf(unit);
   if (!bytes.starts_with(own)) return std::nullopt;
   std::optional<Sample> sample =
       unit.Draw(DecodeInput(bytes).choices, std::nullopt);
@@ -77,9 +76,7 @@ class Pruning : public Workload {
   bool AddsNothing(const Path& file, Worker& worker, Features& features) const {
     const Slot& slot = worker.slot();
     // Only breakpoints can tell the worth of an input that they have kept.
-    if (!slot.has_breakpoints &&
-        absl::StrContains(file.filename().string(), '-'))
-      return false;
+    if (!slot.has_breakpoints && BlockCorpus::HasSaved(file)) return false;
     const std::optional<Sample> sample =
         SampleOf(worker.unit(), ReadFile(file).value_or(""), is_narrowed_);
     if (!sample) return false;

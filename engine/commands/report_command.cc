@@ -109,11 +109,10 @@ absl::StatusOr<int> MergeRuns(const Request& request) {
   const OutFolder out(request.out.value_or(kDefaultReport), {}, {});
   OPSIEVE_ASSIGN_OR_RETURN(std::vector<Path> folders,
                            FindRunFolders(request.paths, out.path()));
-  const auto others =
-      std::ranges::stable_partition(folders, [&](const Path& p) {
-        std::error_code error;
-        return fs::equivalent(p, out.path(), error);
-      });
+  // The output folder goes first, so that its findings keep their ids.
+  const auto others = std::ranges::stable_partition(
+      folders,
+      [&](const Path& folder) { return IsSameFile(folder, out.path()); });
   const bool is_input = others.begin() != folders.begin();
   OPSIEVE_RETURN_IF_ERROR(out.Create());
   OPSIEVE_ASSIGN_OR_RETURN(const FileLock lock, out.Lock());

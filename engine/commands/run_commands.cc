@@ -195,7 +195,7 @@ absl::StatusOr<int> Execute(
                              Totals::Join(*out, resumed.dropped));
     totals.emplace(std::move(joined));
   } else if (out) {
-    RemoveSummary(*out);
+    RemoveSummary(out->path());
   }
   std::optional<FolderKeeper> keeper;
   if (out) keeper.emplace(*out, ledger, console);

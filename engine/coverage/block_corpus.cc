@@ -27,6 +27,10 @@ absl::Status BlockCorpus::Save(const Path& folder, std::string_view input,
   return WriteFile(folder / name, input);
 }
 
+bool BlockCorpus::HasSaved(const Path& file) {
+  return file.filename().string().find('-') != std::string::npos;
+}
+
 BlockCorpus::BlockCorpus(Path folder) : folder_(std::move(folder)) {
   if (std::error_code none; !std::filesystem::is_directory(folder_, none))
     return;

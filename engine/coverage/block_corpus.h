@@ -20,6 +20,8 @@ class BlockCorpus {
   // One that `failed` ended its worker, so it is not to be mutated.
   static absl::Status Save(const Path& folder, std::string_view input,
                            bool failed);
+  // Whether `Save` named the file, and not libFuzzer.
+  static bool HasSaved(const Path& file);
 
   explicit BlockCorpus(Path folder);
 

@@ -38,6 +38,8 @@ absl::StatusOr<ElfFile> ElfFile::Open(const std::string& path) {
   const auto& header = *static_cast<const Elf64_Ehdr*>(start);
   if (size < sizeof header || std::memcmp(start, ELFMAG, SELFMAG) != 0)
     return UserError("it is no ELF file");
+  if (header.e_shoff % alignof(Elf64_Shdr) != 0)
+    return UserError("its table of sections is damaged");
   file.sections_ = As<Elf64_Shdr>(
       file.Bytes({.sh_offset = header.e_shoff,
                   .sh_size = header.e_shnum * sizeof(Elf64_Shdr)}));

@@ -1,4 +1,4 @@
-// The file of a loaded library: its sections, and where its functions are.
+// The file of a library: its sections, and where its functions are.
 
 #ifndef OPSIEVE_ENGINE_COVERAGE_ELF_FILE_H_
 #define OPSIEVE_ENGINE_COVERAGE_ELF_FILE_H_

@@ -34,7 +34,7 @@ CountedLibrary ReadSections(const dl_phdr_info& object) {
 }
 
 // A user's kernel may itself be in namespace at, so a file's name comes first.
-bool IsOthers(const SourceBlock& block) {
+bool IsThirdParty(const SourceBlock& block) {
   static const LazyRE2 kHeaders = {
       R"(^/usr/include/|/sysroot/|/lib/(clang|gcc)/|/libstdc\+\+-v3/|)"
       R"(/include/(c\+\+|ATen|c10|torch|absl|boost|opsieve)/)"};
@@ -69,8 +69,8 @@ std::vector<std::optional<SourceBlock>> Locate(
         line == 0 ? path : Path(frame.filename).lexically_normal().string(),
         line, ShortName(frame.symbol),
         static_cast<int>(line == 0 ? offset : frame.column.value_or(0))};
-    blocks.push_back(IsOthers(block) ? std::nullopt
-                                     : std::optional(std::move(block)));
+    blocks.push_back(IsThirdParty(block) ? std::nullopt
+                                         : std::optional(std::move(block)));
   }
   // Where code has lines, a block without one is the compiler's own.
   const auto has_line = [](const auto& block) {

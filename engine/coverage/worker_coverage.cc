@@ -16,13 +16,6 @@ namespace {
 [[gnu::section("__libfuzzer_extra_counters"), gnu::used,
   gnu::aligned(64)]] std::array<uint8_t, 8192> block_counters;
 
-std::span<uint8_t> MapShared(size_t size) {
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  ABSL_PCHECK(start != MAP_FAILED);
-  return {static_cast<uint8_t*>(start), size};
-}
-
 size_t OffsetInPage(std::span<uint8_t> bytes) {
   return reinterpret_cast<uintptr_t>(bytes.data()) % getpagesize();
 }
@@ -61,12 +54,8 @@ WorkerCoverage::WorkerCoverage(RunCoverage& run, const Subject& subject,
       job_(job),
       trapped_(run.breakpoints.For(subject)) {
   for (const CountedLibrary& library : run.libraries)
-    shared_.push_back({library, MapShared(PagesOf(library.counters).size())});
-}
-
-WorkerCoverage::~WorkerCoverage() {
-  for (const Shared& shared : shared_)
-    munmap(shared.pages.data(), shared.pages.size());
+    shared_.push_back(
+        {library, SharedArray<uint8_t>(PagesOf(library.counters).size())});
 }
 
 void WorkerCoverage::Start(const Channel& channel) {

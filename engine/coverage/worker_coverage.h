@@ -12,6 +12,7 @@
 #include "backends/coverage.h"
 #include "engine/coverage/run_coverage.h"
 #include "engine/workers/process.h"
+#include "engine/workers/shared_memory.h"
 #include "engine/workers/slot.h"
 
 namespace opsieve {
@@ -22,7 +23,6 @@ class WorkerCoverage : public Coverage {
   WorkerCoverage(RunCoverage& run, const Subject& subject, size_t job);
   WorkerCoverage(const WorkerCoverage&) = delete;
   WorkerCoverage& operator=(const WorkerCoverage&) = delete;
-  ~WorkerCoverage() override;
 
   // In the worker, before it starts anything.
   void Start(const Channel& channel);
@@ -43,7 +43,7 @@ class WorkerCoverage : public Coverage {
     const CountedLibrary& library;
     // Takes the place of the pages that hold the worker's counters, so that the
     // supervisor has even those of a case that crashes.
-    std::span<uint8_t> pages;
+    SharedArray<uint8_t> pages;
     // In the worker: all ones for each counter whose block has been reached.
     std::vector<uint8_t> known;
   };

@@ -35,6 +35,14 @@ absl::StatusOr<Json> ReadJsonFile(const Path& path) {
   return UserError(path.string(), ": ", json.status().message());
 }
 
+absl::Status ReadJsonFile(const Path& path,
+                          absl::FunctionRef<void(const JsonNode&)> read) {
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(path));
+  const absl::Status status = ReadJson(json, read);
+  if (status.ok()) return status;
+  return UserError(path.string(), ": ", status.message());
+}
+
 absl::Status WriteFile(const Path& path, std::string_view contents) {
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
@@ -72,6 +80,11 @@ void Remove(const Path& path) {
 bool Exists(const Path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);
+}
+
+bool IsSameFile(const Path& a, const Path& b) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(a, b, ignored);
 }
 
 std::vector<Path> EntriesOf(const Path& folder) {

@@ -23,12 +23,17 @@ inline constexpr std::string_view kScratchFolder = ".scratch";
 // Errors name the path.
 absl::StatusOr<std::string> ReadFile(const Path& path);
 absl::StatusOr<Json> ReadJsonFile(const Path& path);
+// Calls `read` on the file's root, as `ReadJson` does.
+absl::Status ReadJsonFile(const Path& path,
+                          absl::FunctionRef<void(const JsonNode&)> read);
 // Makes the folder if need be. Readers see the old contents or the new.
 absl::Status WriteFile(const Path& path, std::string_view contents);
 absl::Status MakeFolder(const Path& path);
 // A file or a whole folder, as far as it can.
 void Remove(const Path& path);
 bool Exists(const Path& path);
+// Whether both lead to one file or folder that exists.
+bool IsSameFile(const Path& a, const Path& b);
 
 // What lies in the folder itself, in order. Nothing if it cannot be read.
 std::vector<Path> EntriesOf(const Path& folder);

@@ -13,16 +13,12 @@ namespace {
 
 constexpr absl::Duration kTick = absl::Milliseconds(200);
 constexpr absl::Duration kLeastBetweenCheckpoints = absl::Seconds(2);
-// So that they take at most this share of one core.
+// The rest after a checkpoint, as a multiple of the time that it took.
 constexpr int kRestPerCheckpoint = 100;
 
 std::filesystem::file_time_type SavedAt(const Path& folder) {
   std::error_code ignored;
   return std::filesystem::last_write_time(folder / kDiagnosisFile, ignored);
-}
-
-std::string StemOf(const std::string& id) {
-  return id.substr(0, id.rfind('-'));
 }
 
 }  // namespace
@@ -106,7 +102,8 @@ std::vector<Entry> FolderKeeper::StoredBeside(const Entry& entry) const {
   std::vector<Entry> stored;
   for (const Path& folder : EntriesOf(out_.findings())) {
     const std::string id = folder.filename();
-    if (StemOf(id) != StemOf(entry.finding().id) || IsIdOfAnother(id, entry))
+    if (StemOfId(id) != StemOfId(entry.finding().id) ||
+        IsIdOfAnother(id, entry))
       continue;
     if (absl::StatusOr<Entry> read = ReadStoredFinding(folder); read.ok())
       stored.push_back(*std::move(read));
@@ -140,7 +137,7 @@ void FolderKeeper::ChooseId(const std::vector<Entry>& stored,
       return SetId(other.finding().id, entry);
   }
   while (Exists(out_.findings() / id) || IsIdOfAnother(id, entry))
-    id = absl::StrFormat("%s-%04x", StemOf(id), Mix(HashText(id)) & 0xffff);
+    id = absl::StrFormat("%s-%04x", StemOfId(id), Mix(HashText(id)) & 0xffff);
   SetId(id, entry);
 }
 

@@ -103,8 +103,7 @@ class Resumer {
 
  private:
   bool MayBeSelected(const Path& folder) const {
-    const std::string id = folder.filename();
-    return stems_.contains(id.substr(0, id.rfind('-')));
+    return stems_.contains(StemOfId(folder.filename()));
   }
 
   Verdict Rerun(const Case& c, const Unit& unit, int runs) const {

@@ -10,6 +10,8 @@ namespace opsieve {
 namespace {
 
 constexpr char kRunsFile[] = "runs.json";
+constexpr char kJUnitFile[] = "junit.xml";
+constexpr char kMarkdownFile[] = "summary.md";
 
 // So that counts can be added up.
 constexpr int64_t kLargestCount = int64_t{1} << 53;
@@ -141,8 +143,14 @@ absl::Status SaveSummary(const Json& summary, const Path& folder) {
 absl::Status SaveReports(const Json& summary, const Path& folder) {
   const Json document = DocumentOf(summary, folder);
   OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / kPageFile, ToHtml(document)));
-  OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / "junit.xml", ToJUnit(document)));
-  return WriteFile(folder / "summary.md", ToMarkdown(document));
+  OPSIEVE_RETURN_IF_ERROR(WriteFile(folder / kJUnitFile, ToJUnit(document)));
+  return WriteFile(folder / kMarkdownFile, ToMarkdown(document));
+}
+
+void RemoveSummary(const Path& folder) {
+  for (const char* file :
+       {kSummaryFile, kRunsFile, kPageFile, kJUnitFile, kMarkdownFile})
+    Remove(folder / file);
 }
 
 bool CheckedSomething(const Json& summary) {

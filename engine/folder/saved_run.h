@@ -28,6 +28,9 @@ absl::Status SaveSummary(const Json& summary, const Path& folder);
 // Writes report.html, junit.xml and summary.md, with what `folder` has of the
 // summary's findings.
 absl::Status SaveReports(const Json& summary, const Path& folder);
+// Removes all five, so that an earlier run's cannot pass for those of a run
+// that is killed.
+void RemoveSummary(const Path& folder);
 
 // Adds up operators, and findings with the same id and status. It is
 // associative.

@@ -85,23 +85,19 @@ absl::StatusOr<Entry> ReadStoredFinding(const Path& folder) {
     SetId(folder.filename(), old);
     return old;
   }
-  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(file));
-  absl::StatusOr<Entry> entry = Read(json, ReadEntry);
-  if (!entry.ok())
-    return UserError(file.string(), ": ", entry.status().message());
-  for (Manifestation& shown : entry->shown)
+  Entry entry;
+  OPSIEVE_RETURN_IF_ERROR(ReadJsonFile(
+      file, [&](const JsonNode& root) { entry = ReadEntry(root); }));
+  for (Manifestation& shown : entry.shown)
     OPSIEVE_RETURN_IF_ERROR(OpenSideFilesOf(*shown.diagnosis, folder));
-  SetId(folder.filename(), *entry);
+  SetId(folder.filename(), entry);
   return entry;
 }
 
 void AddPropertyNamesOf(const Path& path) {
   const Path inside = path / "known.json";
-  const absl::StatusOr<Json> json =
-      ReadJsonFile(Exists(inside) ? inside : path);
-  if (!json.ok()) return;
   // Reading the finding will say what is wrong with it.
-  ReadJson(*json, [](const JsonNode& root) {
+  ReadJsonFile(Exists(inside) ? inside : path, [](const JsonNode& root) {
     for (const JsonNode& finding : root.List("findings")) {
       if (finding.Text("symptom") == Name(Symptom::kViolated))
         AddPropertyName(finding.Text("property")).IgnoreError();
@@ -110,10 +106,10 @@ void AddPropertyNamesOf(const Path& path) {
 }
 
 absl::StatusOr<Case> ReadCaseFile(const Path& file) {
-  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(file));
-  absl::StatusOr<Case> c = Read(json, ReadCase);
-  if (!c.ok()) return UserError(file.string(), ": ", c.status().message());
-  OPSIEVE_RETURN_IF_ERROR(OpenSideFiles(file.parent_path(), *c));
+  Case c;
+  OPSIEVE_RETURN_IF_ERROR(
+      ReadJsonFile(file, [&](const JsonNode& root) { c = ReadCase(root); }));
+  OPSIEVE_RETURN_IF_ERROR(OpenSideFiles(file.parent_path(), c));
   return c;
 }
 
@@ -134,6 +130,10 @@ bool IsSameBug(const Entry& a, const Entry& b) {
     }
   }
   return false;
+}
+
+std::string StemOfId(const std::string& id) {
+  return id.substr(0, id.rfind('-'));
 }
 
 void SetId(const std::string& id, Entry& entry) {

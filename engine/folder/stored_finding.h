@@ -29,6 +29,8 @@ bool IsSameBug(const Entry& a, const Entry& b);
 // Whether a new finding accounts for this way to fail.
 bool Covers(const Entry& entry, const Manifestation& other);
 
+// The part that names the operator: "aten.mm" for "aten.mm-3f2a".
+std::string StemOfId(const std::string& id);
 void SetId(const std::string& id, Entry& entry);
 
 }  // namespace opsieve

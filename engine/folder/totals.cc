@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "engine/folder/saved_run.h"
-#include "engine/reports/formats.h"
 #include "engine/workers/process.h"
 #include "re2/re2.h"
 
@@ -173,12 +172,6 @@ absl::StatusOr<Json> Totals::Save(const Json& own, bool leaves) {
     next_pages_ = Now() + kBetweenPages;
   }
   return sum;
-}
-
-void RemoveSummary(const OutFolder& out) {
-  for (const char* file :
-       {kSummaryFile, "runs.json", kPageFile, "junit.xml", "summary.md"})
-    Remove(out.path() / file);
 }
 
 }  // namespace opsieve

@@ -32,10 +32,6 @@ class Totals {
   absl::Duration next_pages_;
 };
 
-// For a command whose summary is its own alone: should it be killed, nobody may
-// take an earlier one for it.
-void RemoveSummary(const OutFolder& out);
-
 }  // namespace opsieve
 
 #endif  // OPSIEVE_ENGINE_FOLDER_TOTALS_H_

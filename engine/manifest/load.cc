@@ -55,8 +55,7 @@ BackendInfo ShaderBackendInfo() {
           .start = WithSampledValidation(Start)};
 }
 
-absl::Status Register(std::string_view text, const Path& path) {
-  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ParseJson(text));
+absl::Status Register(const Json& json, const Path& path) {
   OPSIEVE_ASSIGN_OR_RETURN(Manifest manifest, Manifest::Read(json, path));
   const UserSubject& subject = RegisterSubject(manifest.spec);
   OPSIEVE_RETURN_IF_ERROR(subject.status);
@@ -72,8 +71,8 @@ bool IsManifest(const std::string& path) {
 }
 
 absl::Status LoadManifest(const std::string& path) {
-  OPSIEVE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  const absl::Status status = Register(text, path);
+  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(path));
+  const absl::Status status = Register(json, path);
   return status.ok() ? status : UserError(path, ": ", status.message());
 }
 

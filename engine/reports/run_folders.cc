@@ -8,8 +8,6 @@
 namespace opsieve {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Deep enough for CI's folder of artifacts, and quick on a wrong path.
 constexpr int kDeepest = 3;
 
@@ -18,17 +16,12 @@ bool IsRunFolder(const Path& path) {
   return Exists(path / kSummaryFile) || Exists(path / "findings");
 }
 
-bool IsSameFolder(const Path& a, const Path& b) {
-  std::error_code error;
-  return fs::equivalent(a, b, error);
-}
-
 void Search(const Path& path, int depth, const Path& unless_named,
             std::vector<Path>& found) {
   if (IsRunFolder(path)) return found.push_back(path);
   if (depth == kDeepest) return;
   for (const Path& below : EntriesOf(path)) {
-    if (!IsSameFolder(below, unless_named))
+    if (!IsSameFile(below, unless_named))
       Search(below, depth + 1, unless_named, found);
   }
 }
@@ -47,7 +40,7 @@ absl::StatusOr<std::vector<Path>> FindRunFolders(
     }
     for (Path& folder : found) {
       if (std::ranges::none_of(folders, [&](const Path& other) {
-            return IsSameFolder(folder, other);
+            return IsSameFile(folder, other);
           }))
         folders.push_back(std::move(folder));
     }

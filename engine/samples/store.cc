@@ -20,14 +20,6 @@ Path FileOf(const Path& folder, std::string_view op) {
   return folder / (FileNameOf(op) + ".json");
 }
 
-absl::Status ReadFrom(const Path& path,
-                      absl::FunctionRef<void(const JsonNode&)> read) {
-  OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(path));
-  const absl::Status status = ReadJson(json, read);
-  return status.ok() ? status
-                     : UserError(path.string(), ": ", status.message());
-}
-
 // One item on each line, so that a new import gives a diff that can be read.
 std::string Lines(const Json& items) {
   std::vector<std::string> lines;
@@ -44,7 +36,7 @@ std::string Lines(const Json& items) {
 Patterns ReadFitting(const Path& file, const std::string& op,
                      bool is_same_libtorch) {
   Patterns patterns;
-  const absl::Status status = ReadFrom(
+  const absl::Status status = ReadJsonFile(
       file, [&](const JsonNode& node) { patterns = ReadPatterns(node); });
   // With no pattern, the operator is listed as skipped.
   if (!status.ok()) std::cerr << "opsieve: " << status.message() << '\n';
@@ -65,16 +57,13 @@ const Family kImported([] {
 
 Path ImportedFolder() { return CorpusFolder() / "imported"; }
 
-bool IsLearntFolder(const Path& folder) {
-  std::error_code error;
-  return std::filesystem::exists(folder / kIndex, error);
-}
+bool IsLearntFolder(const Path& folder) { return Exists(folder / kIndex); }
 
 absl::Status Save(const Syllabus& syllabus, const Path& folder) {
   std::vector<Path> outdated;
   if (IsLearntFolder(folder)) {
     OPSIEVE_RETURN_IF_ERROR(
-        ReadFrom(folder / kIndex, [&](const JsonNode& node) {
+        ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
           for (const auto& item : node["operators"].json().items()) {
             if (!syllabus.contains(item.key()))
               outdated.push_back(FileOf(folder, item.key()));
@@ -99,25 +88,26 @@ absl::Status Save(const Syllabus& syllabus, const Path& folder) {
 
 absl::StatusOr<std::vector<std::string>> DefineSaved(const Path& folder) {
   std::vector<std::string> ops;
-  OPSIEVE_RETURN_IF_ERROR(ReadFrom(folder / kIndex, [&](const JsonNode& node) {
-    node.CheckVersion(kVersion);
-    node.AllowKeys({"version", "libtorch", "operators"});
-    const bool is_same = node["libtorch"].String() == LibTorchVersion();
-    const JsonNode operators = node["operators"];
-    for (const auto& item : operators.json().items()) {
-      const std::string& op = ops.emplace_back(item.key());
-      if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
-      const auto patterns = [op, is_same, file = FileOf(folder, op),
-                             read =
-                                 std::make_shared<std::optional<Patterns>>()]()
-          -> const Patterns& {
-        if (!*read) *read = ReadFitting(file, op, is_same);
-        return **read;
-      };
-      NoteLoadError(
-          AddOperator(OperatorFrom(op, ReadNature(operators[op]), patterns)));
-    }
-  }));
+  OPSIEVE_RETURN_IF_ERROR(
+      ReadJsonFile(folder / kIndex, [&](const JsonNode& node) {
+        node.CheckVersion(kVersion);
+        node.AllowKeys({"version", "libtorch", "operators"});
+        const bool is_same = node["libtorch"].String() == LibTorchVersion();
+        const JsonNode operators = node["operators"];
+        for (const auto& item : operators.json().items()) {
+          const std::string& op = ops.emplace_back(item.key());
+          if (!MayBeSampled(op)) operators[op].Fail("a sample may not call it");
+          const auto patterns =
+              [op, is_same, file = FileOf(folder, op),
+               read = std::make_shared<std::optional<Patterns>>()]()
+              -> const Patterns& {
+            if (!*read) *read = ReadFitting(file, op, is_same);
+            return **read;
+          };
+          NoteLoadError(AddOperator(
+              OperatorFrom(op, ReadNature(operators[op]), patterns)));
+        }
+      }));
   return ops;
 }
 

@@ -49,6 +49,9 @@ struct Unit {
   const Signature* signature = nullptr;
 };
 
+// The first line of the unit's fuzzer inputs.
+std::string InputHeaderOf(const Unit& unit);
+
 struct Units {
   std::vector<Unit> units;
   // A line for each operator that was asked for and cannot be tested.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/case_text.h"
+#include "core/fuzz_input.h"
 #include "engine/selection/catalog.h"
 #include "engine/selection/selection.h"
 #include "generators/jagged/operators.h"
@@ -188,6 +189,10 @@ std::optional<Sample> Unit::Draw(std::span<const Choice> given,
 DTypes Unit::dtypes() const {
   const DTypes declared = target.domain.all.dtypes;
   return declared.empty() ? target.op->dtypes : target.op->dtypes & declared;
+}
+
+std::string InputHeaderOf(const Unit& unit) {
+  return InputHeader(unit.subject.backend->name, unit.subject.op, unit.like);
 }
 
 absl::StatusOr<Unit> MakeUnit(const Selection& flags, std::string_view backend,

@@ -57,6 +57,11 @@ TEST(UsageErrors, Libraries) {
               "cannot load missing.so");
   ExpectError(Opsieve({"check", "--load", NewFile("text.so", "no library")}),
               "cannot load");
+  const std::string library = ReadFile(Library("buggy")).value();
+  for (const size_t bytes : {0, 20, 64})
+    ExpectError(Opsieve({"check", "--load",
+                         NewFile("cut.so", library.substr(0, bytes))}),
+                "cannot load");
 }
 
 TEST(UsageErrors, Like) {

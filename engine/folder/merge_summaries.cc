@@ -1,4 +1,4 @@
-// Adds up summaries.
+// Adds up summaries, for saved_run.h.
 
 #include <algorithm>
 #include <map>
