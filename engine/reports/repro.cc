@@ -6,11 +6,11 @@
 #include "backends/saved_tensors.h"
 #include "backends/stand_in.h"
 #include "core/jagged.h"
+#include "engine/reports/jagged_repro.h"
 #include "engine/reports/report.h"
 #include "engine/reports/source_code.h"
 #include "engine/reports/templates.h"
 #include "engine/selection/isa.h"
-#include "engine/selection/jagged_backends.h"
 #include "re2/re2.h"
 
 namespace opsieve {
