@@ -38,7 +38,7 @@ absl::StatusOr<Json> ReadJsonFile(const Path& path) {
 absl::Status ReadJsonFile(const Path& path,
                           absl::FunctionRef<void(const JsonNode&)> read) {
   OPSIEVE_ASSIGN_OR_RETURN(const Json json, ReadJsonFile(path));
-  const absl::Status status = ReadJson(json, read);
+  absl::Status status = ReadJson(json, read);
   if (status.ok()) return status;
   return UserError(path.string(), ": ", status.message());
 }

@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import math
+import pathlib
 import re
 from typing import Any
 
@@ -66,6 +67,10 @@ class CaseWriter:
             if a.name in given and not (a.is_out and op.namespace == "aten")
         }
         return {"version": 1, "op": op.name(), "backend": self.backend, "args": args}
+
+    def save_side_files(self, folder: pathlib.Path) -> None:
+        for name, data in self.side_files.items():
+            (folder / name).write_bytes(bytes_of(data))
 
     def _value(self, kind: str, value: Any) -> Any:
         if value is None or isinstance(value, str):

@@ -12,7 +12,7 @@ import torch
 from torch.utils import _pytree as pytree
 
 from opsieve import _core, _host, _operators
-from opsieve._case_writer import CaseWriter, NoCase, bytes_of
+from opsieve._case_writer import CaseWriter, NoCase
 from opsieve._errors import SetupError
 
 # Smaller integers are as likely to be dims, strides or powers.
@@ -105,8 +105,7 @@ def _signature_like(op: Any, args: dict[str, Any], own_dtypes: bool) -> str:
         case = pathlib.Path(folder, "case.json")
         try:
             case.write_text(json.dumps(writer.case(op, args)))
-            for name, data in writer.side_files.items():
-                case.with_name(name).write_bytes(bytes_of(data))
+            writer.save_side_files(case.parent)
             _host.prepare_to_fork()
             return _core.signature_like(str(case), own_dtypes)
         except (NoCase, ValueError) as error:

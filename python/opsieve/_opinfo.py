@@ -22,7 +22,7 @@ from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from opsieve import _more_samples
-from opsieve._case_writer import CaseWriter, NoCase, bytes_of, named_call
+from opsieve._case_writer import CaseWriter, NoCase, named_call
 from opsieve._more_samples import Call
 
 _MOST_SAMPLES_OF_AN_ENTRY = 400
@@ -78,8 +78,7 @@ class _Recorder(TorchDispatchMode):  # type: ignore[misc]
             case = writer.case(op, given)
         except NoCase:
             return None
-        for name, data in writer.side_files.items():
-            (self.folder / name).write_bytes(bytes_of(data))
+        writer.save_side_files(self.folder)
         return case
 
     def _expectation(self, error: Exception) -> dict[str, str] | None:
