@@ -12,6 +12,7 @@
 #include "cli/command_line.h"
 #include "engine/campaign/mutator.h"
 #include "engine/reports/report.h"
+#include "engine/selection/isa.h"
 #include "engine/selection/target_inputs.h"
 #include "fuzz_targets/checker.h"
 
@@ -211,6 +212,7 @@ absl::Status Start(std::span<char*> arguments,
     OPSIEVE_RETURN_IF_ERROR(WriteSeeds(units, *seeds / program.filename()));
     _exit(0);
   }
+  OPSIEVE_RETURN_IF_ERROR(UseIsa(request.campaign.isa));
   OPSIEVE_ASSIGN_OR_RETURN(Ledger ledger, KnownFindings(request));
   std::fprintf(stderr, "opsieve: %zu operator%s on %s\n", units.size(),
                units.size() == 1 ? "" : "s",

@@ -1,5 +1,6 @@
 // Operators for the tests of fuzz targets.
 
+#include <ATen/Version.h>
 #include <ATen/core/Tensor.h>
 #include <torch/library.h>
 
@@ -24,9 +25,15 @@ at::Tensor Hungry(const at::Tensor& self, at::IntArrayRef repeats) {
   return self.repeat(repeats);
 }
 
+// Right only with LibTorch's scalar kernels.
+at::Tensor Abs(const at::Tensor& self) {
+  return at::get_cpu_capability() == "DEFAULT" ? self.abs() : self.neg();
+}
+
 }  // namespace
 
 TORCH_LIBRARY(subject, m) {
+  m.def("abs(Tensor self) -> Tensor", Abs);
   m.def("neg(Tensor self) -> Tensor", Neg);
   m.def("repeat(Tensor self, int[] repeats) -> Tensor", Hungry);
 }

@@ -99,6 +99,12 @@ def test_an_absurd_size_may_exhaust_the_memory(tmp_path: Path) -> None:
     assert count(ran, "unsupported") > 0
 
 
+def test_isa_chooses_the_kernels(tmp_path: Path) -> None:
+    flags = ["--op=subject::abs", "--property=agreement", "--isa=default"]
+    ran = run(SUBJECT, *flags, "-seed=1", "-runs=100", cwd=tmp_path)
+    assert count(ran, "valid and judged") > 20
+
+
 @pytest.mark.parametrize("name", ["cpu_softmax", "vulkan_softmax", "cuda_host_matmul"])
 def test_any_bytes_make_a_case(name: str, tmp_path: Path) -> None:
     target = BUNDLED / f"{name}_fuzzer"
