@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 
@@ -29,7 +30,7 @@ void AddDuration(CLI::App& app, const std::string& flag,
                  absl::Duration& duration, const std::string& help) {
   const auto parse = [flag, &duration](const std::string& text) {
     double seconds;
-    if (absl::SimpleAtod(text, &seconds)) {
+    if (absl::SimpleAtod(text, &seconds) && !std::isnan(seconds)) {
       duration = absl::Seconds(seconds);
     } else if (!absl::ParseDuration(text, &duration)) {
       duration = absl::ZeroDuration();
@@ -43,6 +44,17 @@ void AddDuration(CLI::App& app, const std::string& flag,
       ->default_str(absl::FormatDuration(duration));
 }
 
+// As CLI::Range(0.0, 1.0), which lets NaN through.
+CLI::Validator Fraction() {
+  const auto problem = [](const std::string& text) {
+    double value;
+    return absl::SimpleAtod(text, &value) && 0 <= value && value <= 1
+               ? std::string()
+               : text + " is not a number from 0 to 1";
+  };
+  return {problem, "0..1"};
+}
+
 void AddList(CLI::App& app, const char* flag, std::vector<std::string>& list,
              const char* type, const char* help) {
   app.add_option(flag, list, help)
@@ -51,12 +63,8 @@ void AddList(CLI::App& app, const char* flag, std::vector<std::string>& list,
       ->take_all();
 }
 
-void AddSelection(CLI::App& command, Selection& selection) {
-  CLI::App& app = *command.add_option_group(
-      "Selection", "What to test. Each may be repeated");
-  AddList(app, "--backend", selection.backends, "NAME",
-          "vulkan (the default), cpu (the default with --load), cuda, "
-          "cuda-host, ...");
+// The flags that say which operators there are, and which of them are meant.
+void AddOperators(CLI::App& app, Selection& selection) {
   AddList(app, "--op", selection.ops, "GLOB",
           "Operators, as in schemas: aten::add.Tensor, 'mylib::*'");
   AddList(app, "--load", selection.libraries, "LIB.so",
@@ -72,6 +80,15 @@ void AddSelection(CLI::App& command, Selection& selection) {
       ->take_all();
   AddList(app, "--samples", selection.samples, "PATH",
           "Case files or a captured workload, to make cases like");
+}
+
+void AddSelection(CLI::App& command, Selection& selection) {
+  CLI::App& app = *command.add_option_group(
+      "Selection", "What to test. Each may be repeated");
+  AddList(app, "--backend", selection.backends, "NAME",
+          "vulkan (the default), cpu (the default with --load), cuda, "
+          "cuda-host, ...");
+  AddOperators(app, selection);
   AddList(app, "--like", selection.likes, "OP",
           "The ATen operator that --op must act as: "
           "'aten::_softmax(dim=-1)'");
@@ -124,9 +141,9 @@ void AddRunOptions(CLI::App& app, Request& request) {
                "Run Vulkan under its validation layer");
   app.add_option("--relative-error", precision.relative,
                  "Error that the kernel's fast math adds")
-      ->check(CLI::Range(0.0, 1.0));
+      ->check(Fraction());
   app.add_option("--absolute-error", precision.absolute, "Likewise, near zero")
-      ->check(CLI::Range(0.0, 1.0));
+      ->check(Fraction());
   app.add_flag("--flushes-subnormals", precision.flushes_subnormals,
                "The kernel may treat subnormals as zero");
 }
@@ -141,7 +158,7 @@ void AddRayOptions(CLI::App& app, RayOptions& ray) {
       ->needs(address);
   app.add_option("--ray-gpus", ray.gpus,
                  "GPUs for each shard; what the back end needs if unset")
-      ->check(CLI::Range(0.0, 1.0))
+      ->check(Fraction())
       ->needs(address);
 }
 
@@ -155,6 +172,15 @@ void AddCases(CLI::App& app, Request& request) {
       ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""))
       ->capture_default_str();
   AddSeed(app, request);
+}
+
+void AddImportOptions(CLI::App& app, Request& request) {
+  AddOperators(app, request.selection);
+  app.add_option("--out", request.out,
+                 "A folder to give to --samples, instead of the bundled one")
+      ->type_name("DIR");
+  AddDuration(app, "--timeout", request.campaign.timeout,
+              "A call that takes longer hangs");
 }
 
 void AddRunFolders(CLI::App& app, Request& request) {
@@ -276,16 +302,12 @@ int Main(int argc, char** argv) {
   command("list", "Show operators, with their dtypes and properties",
           PrintOperators, false)
       .add_flag("--json", request.json, "As JSON");
-  CLI::App& import = command(
-      "import-samples",
-      "Learn generators from the OpInfo samples of the installed PyTorch",
-      ImportSamples, false);
-  import
-      .add_option("--out", request.out,
-                  "A folder to give to --samples, instead of the bundled one")
-      ->type_name("DIR");
-  AddDuration(import, "--timeout", request.campaign.timeout,
-              "A call that takes longer hangs");
+  AddImportOptions(
+      bare_command(
+          "import-samples",
+          "Learn generators from the OpInfo samples of the installed PyTorch",
+          ImportSamples),
+      request);
   AddReportOptions(
       bare_command("report", "Merge runs into one report", MergeRuns), request);
   AddAcceptOptions(

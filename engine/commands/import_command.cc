@@ -28,20 +28,18 @@ absl::Status RecordOpInfo(const Path& folder) {
                    problem.value_or("the process died").get<std::string>());
 }
 
-absl::StatusOr<samples::Harvest> LearnFromOpInfo(absl::Duration patience) {
+absl::StatusOr<samples::Harvest> LearnFromOpInfo(
+    absl::Duration patience, const std::vector<std::string>& globs) {
   OPSIEVE_RETURN_IF_ERROR(ImportModule(kRecorder).status());
   std::string folder =
       std::filesystem::temp_directory_path() / "opsieve-samples-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr)
     return UserError("cannot make ", folder);
-  const absl::Cleanup remove = [&] {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder, ignored);
-  };
+  const absl::Cleanup remove = [&] { Remove(folder); };
   std::cout << "Recording PyTorch's samples, and learning from them\n"
             << std::flush;
   OPSIEVE_RETURN_IF_ERROR(RecordOpInfo(folder));
-  return samples::LearnFromFiles({folder}, patience);
+  return samples::LearnFromFiles({folder}, patience, globs);
 }
 
 }  // namespace
@@ -50,17 +48,23 @@ absl::StatusOr<int> ImportSamples(const Request& request) {
   const Selection& selection = request.selection;
   if (!selection.samples.empty() && !request.out)
     return UserError("say with --out where to keep what --samples teaches");
+  // Or the bundled folder would lose all its other operators.
+  if (!selection.ops.empty() && !request.out)
+    return UserError("say with --out where to keep the operators of --op");
   OPSIEVE_RETURN_IF_ERROR(Load({.libraries = selection.libraries}).status());
   const absl::Duration patience = request.campaign.timeout;
   OPSIEVE_ASSIGN_OR_RETURN(
       const samples::Harvest harvest,
       selection.samples.empty()
-          ? LearnFromOpInfo(patience)
-          : samples::LearnFromFiles(selection.samples, patience));
+          ? LearnFromOpInfo(patience, selection.ops)
+          : samples::LearnFromFiles(selection.samples, patience,
+                                    selection.ops));
   for (const std::string& line : harvest.skipped)
     std::cout << "  skipped: " << line << '\n';
   if (harvest.learnt.empty())
-    return UserError("the samples have no operator that needs a generator");
+    return UserError("the samples have no operator",
+                     selection.ops.empty() ? "" : " within --op",
+                     " that needs a generator");
   const Path folder = request.out.value_or(samples::ImportedFolder());
   OPSIEVE_RETURN_IF_ERROR(samples::Save(harvest.learnt, folder));
   std::cout << "Learnt " << harvest.learnt.size() << " operators, in "

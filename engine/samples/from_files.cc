@@ -79,6 +79,16 @@ class Gatherer {
     return absl::OkStatus();
   }
 
+  void KeepOnly(const std::vector<std::string>& globs) {
+    const auto is_left_out = [&](const std::string& op) {
+      return std::ranges::none_of(
+          globs, [&](const std::string& glob) { return Selects(glob, op); });
+    };
+    std::erase_if(written_, is_left_out);
+    std::erase_if(samples_,
+                  [&](const auto& item) { return is_left_out(item.first); });
+  }
+
   Harvest Finish(absl::Duration patience) && {
     Harvest harvest = {.written = {written_.begin(), written_.end()}};
     for (const auto& [op, samples] : samples_) {
@@ -106,7 +116,8 @@ class Gatherer {
 }  // namespace
 
 absl::StatusOr<Harvest> LearnFromFiles(const std::vector<std::string>& paths,
-                                       absl::Duration patience) {
+                                       absl::Duration patience,
+                                       const std::vector<std::string>& globs) {
   Gatherer gatherer;
   for (const std::string& path : paths) {
     OPSIEVE_ASSIGN_OR_RETURN(const std::vector<Path> files,
@@ -117,6 +128,7 @@ absl::StatusOr<Harvest> LearnFromFiles(const std::vector<std::string>& paths,
         return UserError(file.string(), ": ", status.message());
     }
   }
+  if (!globs.empty()) gatherer.KeepOnly(globs);
   return std::move(gatherer).Finish(patience);
 }
 

@@ -17,9 +17,10 @@ struct Harvest {
   std::vector<std::string> skipped;
 };
 
-// A call may take `patience`.
-absl::StatusOr<Harvest> LearnFromFiles(const std::vector<std::string>& paths,
-                                       absl::Duration patience);
+// A call may take `patience`. Any `globs` pick operators, as --op does.
+absl::StatusOr<Harvest> LearnFromFiles(
+    const std::vector<std::string>& paths, absl::Duration patience,
+    const std::vector<std::string>& globs = {});
 
 }  // namespace opsieve::samples
 

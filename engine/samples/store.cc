@@ -32,6 +32,25 @@ std::string Lines(const Json& items) {
                       items.is_object() ? "}" : "]");
 }
 
+// A boxed call trusts its arguments, and nothing opens a side file here.
+bool Fits(const Case& c, const Schema& schema) {
+  return schema.Complete(c.args).ok() &&
+         std::ranges::none_of(c.tensors(), [](const Tensor* tensor) {
+           return static_cast<bool>(tensor->fill.recording);
+         });
+}
+
+bool Fits(const Pattern& pattern, const Schema& schema) {
+  if (!Fits(pattern.sample, schema)) return false;
+  for (const auto& [argument, others] : pattern.options) {
+    const Parameter* parameter = schema.Find(argument);
+    for (const Value& value : others) {
+      if (parameter == nullptr || !parameter->Coerce(value)) return false;
+    }
+  }
+  return true;
+}
+
 // Another LibTorch may have other parameters, and other words for its errors.
 Patterns ReadFitting(const Path& file, const std::string& op,
                      bool is_same_libtorch) {
@@ -41,9 +60,12 @@ Patterns ReadFitting(const Path& file, const std::string& op,
   // With no pattern, the operator is listed as skipped.
   if (!status.ok()) std::cerr << "opsieve: " << status.message() << '\n';
   const Schema* schema = FindSchema(op);
+  if (schema == nullptr) return {};
   std::erase_if(patterns.valid, [&](const Pattern& pattern) {
-    return schema == nullptr || !schema->Complete(pattern.sample.args).ok();
+    return !Fits(pattern, *schema);
   });
+  std::erase_if(patterns.invalid,
+                [&](const Case& c) { return !Fits(c, *schema); });
   if (!is_same_libtorch) patterns.invalid.clear();
   return patterns;
 }

@@ -144,6 +144,32 @@ TEST(Samples, WhatIsLearntCanBeKept) {
   EXPECT_EQ(Opsieve(Words{"gen", "--cases", "50"} + selection).out, fresh.out);
 }
 
+TEST(Samples, AKeptPatternThatDoesNotFitTheSchemaIsNotDrawn) {
+  const Path folder = NewFolder();
+  Words selection = WithLookup();
+  ASSERT_EQ(
+      Opsieve(Words{"import-samples", "--out", folder} + selection).status, 0);
+  const Path file = folder / "sampled.lookup.json";
+  Json patterns = ReadJsonFile(file).value();
+  for (Json& pattern : patterns)
+    pattern["options"] = Json::array({Json::array({"width", "wide"})});
+  ASSERT_TRUE(WriteFile(file, Compact(patterns)).ok());
+  selection.back() = folder;
+  const Ran ran = Opsieve(Words{"gen", "--cases", "50"} + selection);
+  EXPECT_EQ(ran.status, 2) << ran.out;
+  EXPECT_THAT(ran.err, HasSubstr("has no valid case"));
+}
+
+TEST(Samples, OnlyTheSelectedOnesAreKept) {
+  const Path folder = NewFolder();
+  const Ran ran = Opsieve(
+      Words{"import-samples", "--out", folder, "--samples", WithGate().back()} +
+      WithLookup());
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(EntriesOf(folder), ElementsAre(folder / "index.json",
+                                             folder / "sampled.lookup.json"));
+}
+
 TEST(Samples, AWrittenGeneratorWins) {
   const Path file =
       NewFile("neg.json", Compact(Call("aten::neg", {{"self", Floats({2})}})));

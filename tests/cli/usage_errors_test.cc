@@ -49,6 +49,13 @@ TEST(UsageErrors, Flags) {
   ExpectError(Opsieve({}), "give a command");
   ExpectError(Opsieve({"check", "--cases", "0"}), "--cases");
   ExpectError(Opsieve({"fuzz", "--time", "soon"}), "--time");
+  ExpectError(Opsieve({"check", "--timeout", "nan"}), "--timeout");
+  for (const char* flag : {"--relative-error", "--absolute-error"}) {
+    for (const char* value : {"nan", "1.5", "small"})
+      ExpectError(Opsieve({"check", flag, value}), flag);
+  }
+  ExpectError(Opsieve({"import-samples", "--dtype", "int8"}), "--dtype");
+  ExpectError(Opsieve({"import-samples", "--op", "linalg_*"}), "--out");
   ExpectError(Opsieve({"fuzz", "--tiem", "1s"}), "--tiem");
 }
 
