@@ -1,4 +1,4 @@
-"""With AVX-512, planning a transposed convolution takes time in proportion to its
+"""In oneDNN, planning a transposed convolution takes time in proportion to its
 stride."""
 
 import signal
