@@ -71,9 +71,14 @@ std::vector<std::string> OperatorsWithGenerators() {
 }  // namespace
 
 std::vector<std::string> BundledOperators(const BackendInfo& backend) {
+  const BackendInfo& reference = **FindBackend(kReferenceBackend);
   std::vector<std::string> names;
   for (const auto& [name, generator] : GeneratorsByOperator()) {
-    if (backend.implements(name)) names.push_back(name);
+    // ATen gives out= forms even to operators that only nested tensors have.
+    if (backend.implements(name) &&
+        (backend.implements(generator) || reference.implements(generator))) {
+      names.push_back(name);
+    }
   }
   return names;
 }

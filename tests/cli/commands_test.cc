@@ -145,5 +145,12 @@ TEST(List, SaysWhatIsLeftOutAndWhy) {
       HasSubstr("gradient: the back end does not take LibTorch's tensors"));
 }
 
+TEST(List, HasNoOutFormOfAnOperatorThatOnlyNestedTensorsHave) {
+  const Ran ran = Opsieve({"list", "--backend", "cpu", "--op", "*padded*.out"});
+  EXPECT_THAT(ran.out, HasSubstr("aten::_pack_padded_sequence.out"));
+  EXPECT_THAT(ran.out, testing::Not(HasSubstr("to_padded_tensor")));
+  EXPECT_THAT(ran.out, testing::Not(HasSubstr("_nested_from_padded")));
+}
+
 }  // namespace
 }  // namespace opsieve::test
