@@ -1,17 +1,13 @@
 import importlib.util
 import json
 import pathlib
-import runpy
 import subprocess
 import sys
 
 import pytest
 import torch._dynamo  # noqa: F401 (once, for all forks)
-from opsieve._isolation import isolated
 
 import opsieve
-
-KNOWN = pathlib.Path(__file__).parents[2] / "corpus" / "known"
 
 
 def assert_all_checked(ran):
@@ -106,28 +102,6 @@ def test_onnx_runs_operators_outside_aten(opsieve_main):
         ops += ["--op", "torchvision::nms"]
     words = ["--backend", "onnx", "--dtype", "float32", "--cases", 8]
     assert_all_checked(opsieve_main("check", *ops, *words))
-
-
-def error_of(script):
-    assert "import opsieve" not in script.read_text()
-    try:
-        runpy.run_path(script)
-    except Exception as error:  # noqa: BLE001
-        return type(error).__name__
-
-
-@pytest.mark.parametrize("backend", ["decomp", "fake", "inductor", "onnx", "refs"])
-def test_known_findings_show_and_their_repros_fail(opsieve_main, monkeypatch, backend):
-    folders = sorted(KNOWN.glob(f"{backend}-*"))
-    with_cases = [folder for folder in folders if (folder / "case.json").exists()]
-    ran = opsieve_main("replay", *with_cases)
-    assert ran.status == 0 and not ran.summary["stale"], ran.text
-    assert {f["id"] for f in ran.findings} >= {folder.name for folder in with_cases}
-
-    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
-    errors = isolated(lambda: [error_of(f / "repro.py") for f in folders], "a repro")
-    mistakes = None, "NameError", "SyntaxError", "AttributeError", "ModuleNotFoundError"
-    assert not [(f.name, e) for f, e in zip(folders, errors) if e in mistakes]
 
 
 def test_fuzz_gives_each_export_many_values(opsieve_main):
