@@ -113,6 +113,18 @@ std::vector<std::string> Case::TensorNames() const {
   return names;
 }
 
+int64_t Case::numel() const {
+  int64_t sum = 0;
+  for (const Tensor* tensor : tensors()) sum += tensor->numel();
+  return sum;
+}
+
+int64_t Case::max_rank() const {
+  int64_t rank = 0;
+  for (const Tensor* tensor : tensors()) rank = std::max(rank, tensor->rank());
+  return rank;
+}
+
 absl::Status Validate(const Case& c) {
   const auto tensors = c.tensors();
   constexpr int64_t kMaxBytes = int64_t{4} << 30;

@@ -99,6 +99,9 @@ struct Case {
   absl::InlinedVector<const Tensor*, 6> tensors() const;
   // Names for `tensors()`: "self", "indices[1]".
   std::vector<std::string> TensorNames() const;
+  // Over those: the sum of their elements, and the highest rank or 0.
+  int64_t numel() const;
+  int64_t max_rank() const;
 
   std::string op;
   // The operator that `op` must act as, with any pinned arguments. If set,

@@ -27,6 +27,9 @@ struct Finding {
   bool Covers(const Failure& failure, const Case& c) const;
   // Whether the failure is not this one, but follows from it.
   bool Causes(const Failure& failure, const Case& c) const;
+  bool CoversOrCauses(const Failure& failure, const Case& c) const {
+    return Covers(failure, c) || Causes(failure, c);
+  }
   bool MayOccurOn(const Case& c) const;
 
   std::string id;

@@ -31,9 +31,8 @@ bool MayKill(const Relevant& known, const Case& c) {
 }
 
 bool MayExhaust(const Case& c) {
-  int64_t numel = 0;
-  for (const Tensor* tensor : c.tensors()) numel += tensor->numel();
-  return c.expect.kind == Expect::kAnything || numel > kMostElementsInProcess;
+  return c.expect.kind == Expect::kAnything ||
+         c.numel() > kMostElementsInProcess;
 }
 
 // By the input alone, so that a crash file repeats its crash.

@@ -29,18 +29,22 @@ struct CampaignOptions {
   RunCoverage* coverage = nullptr;  // Null if blocks are not to be counted.
 };
 
-// Hears what happens in a campaign. An error stops it.
+// Hears what happens in a campaign, and by default ignores it. An error stops
+// the campaign.
 class Listener {
  public:
   virtual ~Listener() = default;
 
-  virtual void OnProgress(double fraction, int64_t cases, size_t in_triage) = 0;
+  virtual void OnProgress(double /*fraction*/, int64_t /*cases*/,
+                          size_t /*in_triage*/) {}
   // The entry is new or has changed.
-  virtual absl::Status OnFinding(const Entry& entry) = 0;
-  // A stored case failed, as `entry` describes.
-  virtual void OnFailingFile(const std::string& source, const Entry& entry) = 0;
+  virtual absl::Status OnFinding(const Entry&) { return absl::OkStatus(); }
+  // A stored case failed, as the entry describes.
+  virtual void OnFailingFile(const std::string& /*source*/, const Entry&) {}
   // The campaign was interrupted before it could confirm this.
-  virtual absl::Status OnUnconfirmed(const Incident& incident) = 0;
+  virtual absl::Status OnUnconfirmed(const Incident&) {
+    return absl::OkStatus();
+  }
   // Many times a second.
   virtual absl::Status OnTick() { return absl::OkStatus(); }
 };

@@ -92,15 +92,6 @@ class Pruning : public Workload {
   const SharedArray<Features> features_;  // For each unit.
 };
 
-class Silence : public Listener {
-  void OnProgress(double, int64_t, size_t) override {}
-  absl::Status OnFinding(const Entry&) override { return absl::OkStatus(); }
-  void OnFailingFile(const std::string&, const Entry&) override {}
-  absl::Status OnUnconfirmed(const Incident&) override {
-    return absl::OkStatus();
-  }
-};
-
 }  // namespace
 
 absl::StatusOr<int> Prune(const Request& request) {
@@ -130,7 +121,7 @@ absl::StatusOr<int> Prune(const Request& request) {
   options.coverage = &coverage;
   if (options.breakpoints) coverage.breakpoints = {selected.units, selection};
   Ledger ledger;
-  Silence silence;
+  Listener silence;
   Campaign campaign(selected.units, pruning, options, ledger, silence);
   OPSIEVE_RETURN_IF_ERROR(campaign.Run());
   int64_t kept = 0;

@@ -135,8 +135,7 @@ class Resumer {
     }
     // One that was never explained has no condition, and would hide others.
     if ((diagnosis.explanation || diagnosis.flaky()) &&
-        (shown.finding.Covers(*failure, c) ||
-         shown.finding.Causes(*failure, c)))
+        shown.finding.CoversOrCauses(*failure, c))
       return true;
     Queue(unit, {{c}, *failure});
     return false;

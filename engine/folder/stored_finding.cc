@@ -117,8 +117,7 @@ bool Covers(const Entry& entry, const Manifestation& other) {
   const Diagnosis& diagnosis = *other.diagnosis;
   return IsOfOneKernel(entry.finding(), other.finding) &&
          std::ranges::any_of(entry.shown, [&](const Manifestation& own) {
-           return own.finding.Covers(diagnosis.failure, diagnosis.c) ||
-                  own.finding.Causes(diagnosis.failure, diagnosis.c);
+           return own.finding.CoversOrCauses(diagnosis.failure, diagnosis.c);
          });
 }
 

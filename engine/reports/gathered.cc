@@ -199,8 +199,7 @@ const Finding* KnownAs(const Manifestation& shown, const Ledger& known) {
     alike.id = own.id;
     alike.note = own.note;
     alike.example = own.example;
-    if (finding.Covers(diagnosis.failure, diagnosis.c) ||
-        finding.Causes(diagnosis.failure, diagnosis.c) ||
+    if (finding.CoversOrCauses(diagnosis.failure, diagnosis.c) ||
         ToJson(alike) == ToJson(own))
       return &finding;
   }

@@ -118,9 +118,7 @@ class Chooser {
     size_t next = 0;
     while (next < chosen_.size()) {
       const Case c = chosen_[next++];
-      int64_t rank = 0;
-      for (const Tensor* tensor : c.tensors())
-        rank = std::max(rank, tensor->rank());
+      const int64_t rank = c.max_rank();
       for (const int64_t change : {1, -1}) {
         if (chosen_.size() >= kEnoughRanks || rank + change > 5) continue;
         for (const auto& [least, moves] : {std::pair<int64_t, bool>(rank, true),

@@ -13,13 +13,6 @@ namespace {
 
 constexpr size_t kMostOthers = 12;
 
-int64_t HighestRank(const Case& c) {
-  int64_t rank = 1;
-  for (const Tensor* tensor : c.tensors())
-    rank = std::max(rank, tensor->rank());
-  return rank;
-}
-
 // Some lists of distinct dims, half of them as long as the sample's.
 void AddDimLists(int64_t rank, const Dims* own, std::vector<Value>& values) {
   Random random(rank);
@@ -38,7 +31,7 @@ void AddDimLists(int64_t rank, const Dims* own, std::vector<Value>& values) {
 
 std::vector<Value> Guesses(const Parameter& parameter, const Case& sample) {
   const Value& own = *sample.Find(parameter.name);
-  const int64_t rank = HighestRank(sample);
+  const int64_t rank = std::max<int64_t>(sample.max_rank(), 1);
   std::vector<Value> values;
   switch (parameter.type) {
     case Type::kBool:

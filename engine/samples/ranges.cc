@@ -86,8 +86,7 @@ bool GrowsInProportion(const Lesson& lesson, size_t i) {
     Point point = lesson.pattern.Usual();
     point.variables[i] = size;
     const Case c = *lesson.pattern.At(point);
-    int64_t count = 0;
-    for (const Tensor* tensor : c.tensors()) count += tensor->numel();
+    int64_t count = c.numel();
     for (const Array& result : lesson.course.inquiry.Run(c).results)
       count += result.numel();
     return count;

@@ -117,9 +117,7 @@ Case Squeezed(Case c, const Axis& axis) {
 }
 
 Case Unsqueezed(Case c) {
-  int64_t rank = 0;
-  for (const Tensor* tensor : c.tensors())
-    rank = std::max(rank, tensor->rank());
+  const int64_t rank = c.max_rank();
   for (Tensor* tensor : c.tensors()) {
     if (tensor->rank() != rank) continue;
     tensor->strides.insert(

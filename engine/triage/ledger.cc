@@ -15,7 +15,7 @@ bool Accounts(const Finding& finding, const Failure& failure, const Case& c) {
   // Of two results that differ, the wrong one may be the twin's.
   const bool has_twin =
       failure.baseline && failure.baseline->call.out.placement;
-  return finding.Covers(failure, c) || finding.Causes(failure, c) ||
+  return finding.CoversOrCauses(failure, c) ||
          (has_twin && finding.Causes(failure, failure.baseline->call));
 }
 
@@ -52,10 +52,8 @@ bool SpoilsReference(const Entry& entry, const Subject& subject,
 // Causes before their effects, and then small cases first.
 auto Obscurity(const Manifestation& m) {
   const Diagnosis& d = *m.diagnosis;
-  int64_t numel = 0;
-  for (const Tensor* tensor : d.c.tensors()) numel += tensor->numel();
   return std::tuple(d.flaky(), d.c.expect.kind == Expect::kAnything,
-                    d.failure.property, d.failure.symptom, numel);
+                    d.failure.property, d.failure.symptom, d.c.numel());
 }
 
 }  // namespace

@@ -100,13 +100,9 @@ Case ShrinkNamedSizes(const Signature& signature, Case c,
     }
     return false;
   };
-  const auto count = [&] {
-    int64_t elements = 0;
-    for (const Tensor* tensor : c.tensors()) elements += tensor->numel();
-    return elements;
-  };
   // Powers of two keep a size a multiple of what it must be.
-  for (int64_t before = INT64_MAX; std::exchange(before, count()) > count();) {
+  for (int64_t before = INT64_MAX;
+       std::exchange(before, c.numel()) > c.numel();) {
     for (int64_t cut = int64_t{1} << 20; cut > 0; cut /= 2) {
       while (take_failing(
           [&](int64_t size) { return size > cut ? size - cut : size; })) {
