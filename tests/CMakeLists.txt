@@ -90,5 +90,6 @@ if(TARGET fuzz_targets)
   add_subdirectory(fuzz_targets)
 endif()
 
+add_subdirectory(docs)
 add_subdirectory(gpu)
 add_subdirectory(reports)
