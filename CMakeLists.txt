@@ -39,11 +39,13 @@ if(OPSIEVE_SANITIZE)
 endif()
 
 add_subdirectory(kernels)
+include(Unite)
 
 # One object library for each folder, which may use only what it names.
 function(opsieve_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/(cli/main|cli/sanitizer_options|fuzz_targets/entry).cc$")
+  opsieve_unite(sources ${name})
   add_library(opsieve_${name} OBJECT ${sources})
   target_link_libraries(opsieve_${name} PUBLIC ${ARGN})
   # Plug-ins call into the library, but never replace its functions.

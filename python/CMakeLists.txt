@@ -8,7 +8,9 @@ find_library(LibTorch_PYTHON_LIBRARY torch_python PATHS ${torch_libraries} NO_DE
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/python)
 set(package ${folder}/opsieve)
 
-Python_add_library(opsieve_python MODULE WITH_SOABI core/interpreter.cc core/module.cc core/tensors.cc)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cc)
+opsieve_unite(sources python)
+Python_add_library(opsieve_python MODULE WITH_SOABI ${sources})
 set_target_properties(opsieve_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(opsieve_python PRIVATE
@@ -41,7 +43,7 @@ elseif(OPSIEVE_BUILD_TESTS)
   set_tests_properties(python_extras PROPERTIES FIXTURES_SETUP python_extras)
   set(paths PYTHONPATH=path_list_prepend:${folder} PYTHONPATH=path_list_append:${extras}
     LIBRARY_PATH=path_list_append:${folder} PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tests)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   set_tests_properties(python PROPERTIES
     TIMEOUT 1800 FIXTURES_REQUIRED python_extras ENVIRONMENT_MODIFICATION "${paths}")
 endif()

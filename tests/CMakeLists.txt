@@ -43,12 +43,10 @@ target_compile_definitions(test_support PRIVATE
 # One program for each folder of tests, run in `shards` parts.
 function(opsieve_test name shards)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
-  if(NOT sources)
-    return()
-  endif()
+  opsieve_unite(sources ${name}_test)
   add_executable(${name}_test ${sources} ${PROJECT_SOURCE_DIR}/cli/sanitizer_options.cc)
   target_link_libraries(${name}_test PRIVATE test_support ${layers} GTest::gtest_main)
-  add_dependencies(${name}_test opsieve_main benchmarks examples ${op_libraries})
+  add_dependencies(${name}_test opsieve_main fixed_tolerance examples ${op_libraries})
   foreach(shard RANGE 1 ${shards})
     math(EXPR index "${shard} - 1")
     add_test(NAME ${name}/${shard} COMMAND ${name}_test --gtest_brief=1)
@@ -89,6 +87,8 @@ endif()
 if(TARGET fuzz_targets)
   add_subdirectory(fuzz_targets)
 endif()
+
+add_test(NAME layers COMMAND python3 -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/toolchain)
 
 add_subdirectory(docs)
 add_subdirectory(gpu)

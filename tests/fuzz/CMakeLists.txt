@@ -7,16 +7,14 @@ set(manifest_sources
   backends/shader/program.cc engine/folder/files.cc engine/manifest/manifest.cc engine/manifest/reference.cc
   engine/manifest/variants.cc engine/manifest/wiring.cc)
 list(TRANSFORM manifest_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB own_sources CONFIGURE_DEPENDS *.cc)
+set(sources ${own_sources} ${signature_sources} ${manifest_sources})
+opsieve_unite(sources parsers)
 
-add_executable(parsers_fuzzer parsers_fuzzer.cc fixtures.cc json_mutator.cc
-  ${signature_sources} ${manifest_sources} $<TARGET_PROPERTY:opsieve_core,SOURCES>)
+add_executable(parsers_fuzzer ${sources} $<TARGET_PROPERTY:opsieve_core,SOURCES>)
 target_include_directories(parsers_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(parsers_fuzzer PRIVATE
   $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES> opsieve_vulkan_kernels ${CMAKE_DL_LIBS})
-# Most of the time to build it would go to reading these again and again.
-target_precompile_headers(parsers_fuzzer PRIVATE <core/json.h> <core/case.h> <re2/re2.h> <filesystem>)
-# clang-tidy cannot read another version's precompiled headers.
-set_target_properties(parsers_fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set(fuzzing -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(parsers_fuzzer PRIVATE ${fuzzing})
 target_link_options(parsers_fuzzer PRIVATE ${fuzzing})
