@@ -18,8 +18,8 @@ constexpr int64_t kExtremeCaseElements = int64_t{1} << 16;
 using CreateDevice =
     absl::StatusOr<std::unique_ptr<kernels::Device>> (*)(const BackendOptions&);
 
-int64_t MostResultElements(const Case& call) {
-  if (call.expect.kind == Expect::kResult) return kMaxNumel;
+int64_t MostResultElements(const Case& call, const RunOptions& options) {
+  if (IsSurelyValid(call, options)) return kMaxNumel;
   int64_t elements = kExtremeCaseElements;
   for (const Tensor* tensor : call.tensors()) elements += 16 * tensor->numel();
   return elements;
@@ -35,7 +35,7 @@ class BundledBackend : public Backend {
   Outcome Run(const Case& call, const RunOptions& options) override {
     device_->poison = {options.poison.input, options.poison.output};
     device_->result_placement = ToKernels(call.out.placement);
-    device_->max_result_elements = MostResultElements(call);
+    device_->max_result_elements = MostResultElements(call, options);
     absl::StatusOr<Outcome> outcome = TryRun(call);
     return outcome.ok() ? *std::move(outcome) : FailedOutcome(outcome.status());
   }

@@ -182,8 +182,11 @@ bool IsSibling(const Schema& functional, const Schema& other, bool in_place) {
 const TorchOperator* FindTorchOperator(std::string_view op) {
   static absl::NoDestructor<std::map<std::string, TorchOperator, std::less<>>>
       cache;
+  // A worker asks for the same one over and over.
+  static const TorchOperator* last = nullptr;
+  if (last != nullptr && last->schema.name == op) return last;
   if (const auto found = cache->find(op); found != cache->end())
-    return &found->second;
+    return last = &found->second;
   std::optional<TorchOperator> looked_up = LookUp(op);
   return looked_up ? &cache->emplace(op, *std::move(looked_up)).first->second
                    : nullptr;

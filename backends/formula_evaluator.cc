@@ -3,7 +3,9 @@
 #include <ATen/ScalarOps.h>
 #include <ATen/ops/from_blob.h>
 
+#include <map>
 #include <memory>
+#include <optional>
 
 #include "backends/torch_values.h"
 #include "core/transforms.h"
@@ -15,17 +17,14 @@ c10::IntArrayRef View(const Dims& dims) { return {dims.data(), dims.size()}; }
 
 class Evaluator {
  public:
-  Evaluator(const Case& c, Leaves leaves)
-      : case_(Widened(Plain(c))), leaves_(leaves) {}
+  Evaluator(const Case& c, Leaves leaves) : given_(c), leaves_(leaves) {}
 
   c10::IValue Evaluate(const Formula& formula, const Parameter& as) {
     switch (formula.kind) {
       case Formula::Kind::kConstant:
         return Convert(formula.constant, as);
-      case Formula::Kind::kArgument: {
-        const Value* value = case_.Find(formula.name);
-        return value ? Convert(*value, as) : c10::IValue();
-      }
+      case Formula::Kind::kArgument:
+        return Argument(formula.name, as);
       case Formula::Kind::kCall:
         return Call(formula);
       default:
@@ -45,6 +44,17 @@ class Evaluator {
     const std::optional<Value> coerced = as.Coerce(value);
     TORCH_CHECK(coerced, "an operand does not fit ", as.name);
     return ToIValue(as.type, *coerced, materialize);
+  }
+
+  // No formula writes to an operand, so each tensor is made only once.
+  c10::IValue Argument(const std::string& name, const Parameter& as) {
+    if (!case_) case_ = Widened(Plain(given_));
+    const Value* value = case_->Find(name);
+    if (value == nullptr) return {};
+    if (!std::holds_alternative<Tensor>(*value)) return Convert(*value, as);
+    const auto [made, is_new] = tensors_.try_emplace(value);
+    if (is_new) made->second = Convert(*value, as);
+    return made->second;
   }
 
   c10::IValue Call(const Formula& formula) {
@@ -72,8 +82,10 @@ class Evaluator {
                    /*copy=*/true, c10::MemoryFormat::Contiguous);
   }
 
-  const Case case_;
+  const Case& given_;
   Leaves leaves_;
+  std::optional<Case> case_;
+  std::map<const Value*, c10::IValue> tensors_;
 };
 
 }  // namespace

@@ -4,15 +4,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "absl/base/no_destructor.h"
 #include "absl/container/btree_map.h"
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
+#include "core/huge_pages.h"
 
 namespace opsieve::guarded_memory {
 namespace {
@@ -45,27 +46,28 @@ void FillWords(std::byte* begin, std::byte* end, uint64_t word) {
             reinterpret_cast<uint64_t*>(end), word);
 }
 
-// The first byte that is not poison, or `end`, which is aligned to 8 bytes.
+// The first byte that is not poison, or `end`.
 const std::byte* FindChange(const std::byte* at, const std::byte* end,
                             uint64_t word) {
-  while (at < end) {
-    const size_t lane = reinterpret_cast<uintptr_t>(at) % sizeof word;
-    uint64_t seen;
-    std::memcpy(&seen, at - lane, sizeof seen);
-    if (const uint64_t change = (seen ^ word) >> 8 * lane; change != 0) {
-      return at + std::countr_zero(change) / 8;
-    }
-    at += sizeof word - lane;
-  }
-  return end;
+  const auto byte_at = [word](const std::byte* at) {
+    return static_cast<std::byte>(word >> reinterpret_cast<uintptr_t>(at) % 2 * 8);
+  };
+  // Poison repeats after two bytes, so an intact band equals itself, shifted.
+  if (end - at > 2 && at[0] == byte_at(at) && at[1] == byte_at(at + 1) &&
+      std::memcmp(at, at + 2, end - at - 2) == 0)
+    return end;
+  while (at < end && *at == byte_at(at)) ++at;
+  return at;
 }
 
 struct Block {
   std::byte* begin;  // Of the front band.
+  std::byte* data;
   std::byte* end;    // Of the back band.
   size_t bytes;
   size_t charged;  // Against the limit.
   uint64_t word;
+  bool is_live = true;
 };
 
 class Heap {
@@ -84,42 +86,53 @@ class Heap {
         RoundUp(bytes, kAlignment) + (policy_.guard_pages ? 0 : kBandBytes);
     size_t length = kBandBytes + tail;
     std::byte* begin =
-        stacked_.empty() ? arena_ : stacked_.rbegin()->second.end;
+        stacked_.empty() ? arena_ : stacked_.back().end;
     const bool mapped = policy_.guard_pages || length > kLargestArenaBlock ||
                         begin + length > arena_ + kArenaBytes;
     if (mapped) begin = Map(length = RoundUp(length, getpagesize()));
     if (begin == nullptr) return nullptr;
     std::byte* data = begin + length - tail;
-    const Block block = {begin, begin + length, bytes, charged,
+    const Block block = {begin, data, begin + length, bytes, charged,
                          policy_.poison * uint64_t{0x0001'0001'0001'0001}};
     if (policy_.sparse) {
-      PaintBands(data, block);
+      PaintBands(block);
     } else {
+      if (mapped) AskForHugePages(begin, length);
       FillWords(block.begin, block.end, block.word);
     }
-    (mapped ? mapped_ : stacked_).emplace(data, block);
+    if (mapped) {
+      mapped_.emplace(data, block);
+    } else {
+      stacked_.push_back(block);
+    }
     live_bytes_ += charged;
     return data;
   }
 
   void Free(std::byte* data) {
     const std::lock_guard lock(mutex_);
-    const bool mapped = data < arena_ || data >= arena_ + kArenaBytes;
-    const auto node = (mapped ? mapped_ : stacked_).extract(data);
+    const auto stacked =
+        std::ranges::lower_bound(stacked_, data, {}, &Block::data);
+    if (stacked != stacked_.end() && stacked->data == data &&
+        std::exchange(stacked->is_live, false)) {
+      Release(*stacked);
+      while (!stacked_.empty() && !stacked_.back().is_live) stacked_.pop_back();
+      return;
+    }
+    const auto node = mapped_.extract(data);
     ABSL_CHECK(!node.empty()) << "a tensor's memory was freed twice";
     const Block& block = node.mapped();
-    Inspect(data, block);
-    live_bytes_ -= block.charged;
-    if (mapped) {
-      munmap(block.begin - kGuardPageBytes,
-             block.end - block.begin + 2 * kGuardPageBytes);
-    }
+    Release(block);
+    munmap(block.begin - kGuardPageBytes,
+           block.end - block.begin + 2 * kGuardPageBytes);
   }
 
   std::optional<std::string> TakeDamage() {
     const std::lock_guard lock(mutex_);
-    for (const auto& [data, block] : stacked_) Inspect(data, block);
-    for (const auto& [data, block] : mapped_) Inspect(data, block);
+    for (const Block& block : stacked_) {
+      if (block.is_live) Inspect(block);
+    }
+    for (const auto& [data, block] : mapped_) Inspect(block);
     return std::exchange(damage_, std::nullopt);
   }
 
@@ -135,14 +148,21 @@ class Heap {
   }
 
  private:
-  static void PaintBands(std::byte* data, const Block& block) {
+  static void PaintBands(const Block& block) {
+    std::byte* data = block.data;
     FillWords(block.begin, data, block.word);
     for (std::byte* at = data + block.bytes; at < block.end; ++at) {
       *at = static_cast<std::byte>(block.word >> (at - data) % 2 * 8);
     }
   }
 
-  void Inspect(std::byte* data, const Block& block) {
+  void Release(const Block& block) {
+    Inspect(block);
+    live_bytes_ -= block.charged;
+  }
+
+  void Inspect(const Block& block) {
+    const std::byte* data = block.data;
     const std::byte* before = FindChange(block.begin, data, block.word);
     const std::byte* after =
         FindChange(data + block.bytes, block.end, block.word);
@@ -152,14 +172,14 @@ class Heap {
                              (before != data ? before : after) - data,
                              " of a block of ", block.bytes, " bytes");
     }
-    PaintBands(data, block);
+    PaintBands(block);
   }
 
   std::mutex mutex_;
   Policy policy_;
   // Small blocks are stacked here, which costs no system call.
   std::byte* const arena_ = Map(kArenaBytes);
-  absl::btree_map<std::byte*, Block> stacked_;
+  std::vector<Block> stacked_;
   absl::btree_map<std::byte*, Block> mapped_;
   size_t live_bytes_ = 0;
   std::optional<std::string> damage_;

@@ -6,6 +6,7 @@
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/DefaultDtype.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
+#include <c10/util/Logging.h>
 #include <sys/mman.h>
 #include <torch/version.h>
 #include <unistd.h>
@@ -99,10 +100,10 @@ Outcome Caught(absl::FunctionRef<Outcome()> run) {
 }
 
 // What a kernel that spoils the device's context has done, for this case.
-Outcome Poisoned(const Case& call, const std::string& error) {
+Outcome Poisoned(const Case& call, const RunOptions& options, const std::string& error) {
   // An assert is how a kernel refuses values that the host never sees.
   const bool refused = call.expect.kind == Expect::kError ||
-                       (call.expect.kind == Expect::kAnything &&
+                       (!IsSurelyValid(call, options) &&
                         absl::StrContainsIgnoreCase(error, "assert"));
   return {.kind = refused ? Outcome::Kind::kRefused : Outcome::Kind::kBroken,
           .error_type = "RuntimeError",
@@ -126,6 +127,8 @@ class TorchBackend : public Backend {
     static absl::NoDestructor<SilentWarnings> warnings;
     c10::SetCPUAllocator(allocator.get(), UINT8_MAX);
     c10::WarningUtils::set_warning_handler(warnings.get());
+    // Walking the stack for each refusal would cost more than most calls.
+    c10::SetStackTraceFetcher([] { return std::string(); });
     // Idle threads that spin would take the other workers' cores.
     setenv("OMP_WAIT_POLICY", "passive", 0);
     ForgetOpenMpFile();
@@ -143,19 +146,19 @@ class TorchBackend : public Backend {
   Outcome Run(const Case& call, const RunOptions& options) override {
     Configure(call, options);
     guarded_memory::Policy policy = {options.poison.input, options.guard_pages};
-    if (call.expect.kind != Expect::kResult)
+    if (!IsSurelyValid(call, options))
       policy.limit = kExtremeCaseMemory + InputBytes(call);
     TorchCall torch_call(call, options, policy, device_.get());
     Outcome outcome = Caught([&] { return torch_call.Run(); });
     if (device_ && !outcome.returned()) {
       if (const auto error = device_->LastingError())
-        return Poisoned(call, *error);
+        return Poisoned(call, options, *error);
     }
     outcome.kernels = torch_call.kernels();
     const Outcome inspected =
         Caught([&] { return Outcome{.damage = Inspect(torch_call)}; });
     guarded_memory::SetPolicy({});
-    if (!inspected.returned()) return Poisoned(call, inspected.message);
+    if (!inspected.returned()) return Poisoned(call, options, inspected.message);
     outcome.damage = inspected.damage;
     return outcome;
   }

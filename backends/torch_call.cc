@@ -84,7 +84,7 @@ Outcome TorchCall::Run() {
     result = ToHost(result);
     outcome.results.emplace_back(ToArray(result)).alias = alias;
     if (outcome.results.back().numel() > kMaxNumel ||
-        (call_.expect.kind != Expect::kResult && result.defined() &&
+        (!IsSurelyValid(call_, options_) && result.defined() &&
          result.nbytes() > policy_.limit)) {
       return Unsupported("past the memory limit");
     }

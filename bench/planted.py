@@ -9,7 +9,6 @@ A bug is a table of a TOML file there:
     new    what replaces it
 """
 
-import argparse
 import dataclasses
 import fnmatch
 import json
@@ -26,7 +25,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ROOT, header
+
 TARGETS = {"vulkan": "opsieve_vulkan_kernels", "cuda-host": "opsieve_cuda_host_kernels"}
 # What opsieve must reach.
 SHARE_FOUND = 0.95
@@ -201,43 +201,26 @@ def conclude(rows: list[Row], seconds: float) -> bool:
     return len(catches) >= SHARE_FOUND * len(rows) and median < MEDIAN_SECONDS
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser("./run bench", description=__doc__.splitlines()[0])
-    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("globs", nargs="*", help="bugs, by name, kind or back end")
-    parser.add_argument("--time", type=float, default=10, help="seconds for each bug")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument(
-        "--list", action="store_true", help="only check that each edit applies"
-    )
-    options = parser.parse_intermixed_args()
+def select(globs: list[str]) -> list[Bug]:
+    """Also checks that each edit applies."""
     bugs = [
         bug
         for bug in read_bugs()
-        if any(
-            fnmatch.filter((bug.name, bug.kind, bug.backend), glob)
-            for glob in options.globs or ["*"]
-        )
+        if any(fnmatch.filter((bug.name, bug.kind, bug.backend), g) for g in globs)
     ]
-    if not bugs:
-        parser.error("no bug matches")
     for bug in bugs:
         bug.planted_in((ROOT / "kernels" / bug.file).read_text())
-    if options.list:
-        print(*(bug.name for bug in bugs), sep="\n")
-        return 0
+    return bugs
 
-    lab = Lab(options.build)
-    print("| bug | kind | back end | samples | found in | shrunk in | elements | as |")
-    print("|---" * 8 + "|")
+
+def measure(build: Path, bugs: list[Bug], seconds: float, seed: int) -> bool:
+    lab = Lab(build)
+    print("\n## Planted bugs")
+    header("bug", "kind", "back end", "samples", "found in", "shrunk in", "elements", "as")
     rows = []
     for bug in bugs:
         lab.plant(bug)
-        catch = lab.fuzz(bug, options.time, options.seed)
+        catch = lab.fuzz(bug, seconds, seed)
         rows.append(Row(bug, lab.samples_catch(bug), catch))
         print(line(rows[-1]), flush=True)
-    return 0 if conclude(rows, options.time) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    return conclude(rows, seconds)

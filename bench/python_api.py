@@ -1,16 +1,13 @@
-"""Cases a second on a plain Python softmax: opsieve.check, and Hypothesis.
+"""Tests a softmax in plain Python, and prints how many cases that was.
 
-    ./run exec python bench/against_hypothesis.py
+    python_api.py all|agreement|hypothesis
 
-Both hold float32 tensors of up to 4 dims to LibTorch in float64, with any dim.
-Times are CPU seconds, with all child processes, and without importing torch.
+The first two are properties for opsieve.check. Each side holds float32 tensors
+of up to 4 dims to LibTorch in float64, with any dim.
 """
 
-import functools
-import os
-import statistics
+import sys
 import tempfile
-from collections.abc import Callable
 from typing import Any
 
 import hypothesis
@@ -19,8 +16,6 @@ from hypothesis import strategies
 from hypothesis.extra import numpy
 
 import opsieve
-
-ROUNDS = 3
 
 
 def softmax(x: torch.Tensor, dim: int) -> torch.Tensor:
@@ -35,7 +30,7 @@ def with_opsieve(properties: list[str]) -> int:
             like="aten::_softmax",
             domain="dtype=float32, rank=1..4, size=1..16",
             properties=properties,
-            cases=20_000,
+            cases=50_000,
             out=out,
         ).cases
 
@@ -56,7 +51,7 @@ def with_hypothesis() -> int:
         numpy.arrays("float32", shapes, elements=values), strategies.integers(0, 3)
     )
     settings = hypothesis.settings(
-        max_examples=1000,
+        max_examples=2000,
         deadline=None,
         database=None,
         suppress_health_check=list(hypothesis.HealthCheck),
@@ -65,23 +60,12 @@ def with_hypothesis() -> int:
     return count
 
 
-def rate(run: Callable[[], int]) -> float:
-    before = sum(os.times()[:4])
-    return run() / (sum(os.times()[:4]) - before)
-
-
-def main() -> None:
+def main(side: str) -> None:
     torch.set_num_threads(1)
-    runs: dict[str, Callable[[], int]] = {
-        "Hypothesis with assert_close": with_hypothesis,
-        "opsieve, agreement": functools.partial(with_opsieve, ["agreement"]),
-        "opsieve, all properties": functools.partial(with_opsieve, []),
-    }
-    rounds = [[rate(run) for run in runs.values()] for _ in range(ROUNDS)]
-    medians = [statistics.median(rates) for rates in zip(*rounds)]
-    for name, median in zip(runs, medians):
-        print(f"{name:30} {median:8,.0f} cases/s {median / medians[0]:6.1f}x")
+    properties = [] if side == "all" else [side]
+    cases = with_hypothesis() if side == "hypothesis" else with_opsieve(properties)
+    print(f"cases={cases}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/case_json.h"
+#include "core/fill.h"
 #include "core/recording.h"
 
 namespace opsieve {
@@ -30,10 +31,10 @@ Json PlacementToJson(const Placement& placement) {
 }
 
 void AddValues(const Tensor& tensor, Json& json) {
-  for (const Number& value : tensor.values) {
-    json["values"].push_back(NumberToJson(value));
-  }
-  if (tensor.values.empty() && tensor.numel() > 0) {
+  if (!tensor.values.empty() || tensor.fill.absolute) {
+    for (const Number& value : RecipeValues(tensor))
+      json["values"].push_back(NumberToJson(value));
+  } else if (tensor.numel() > 0) {
     if (tensor.fill.recording) {
       json["data"] = RecordingToJson(tensor);
     } else {

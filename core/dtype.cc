@@ -1,13 +1,11 @@
 #include "core/dtype.h"
 
-#include <algorithm>
-#include <bit>
 #include <cfloat>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 #include "absl/strings/str_format.h"
+#include "core/elements.h"
 
 namespace opsieve {
 namespace {
@@ -29,46 +27,6 @@ constexpr DTypeInfo kInfo[] = {
     {16, kFloat64, 0x1p-53, DBL_MIN, DBL_MAX},
     {4, kFloat16, 0x1p-11, 0x1p-14, 65504},
 };
-
-template <typename T>
-void Put(T value, std::byte* element) {
-  std::memcpy(element, &value, sizeof value);
-}
-
-template <typename T>
-T Get(const std::byte* element) {
-  T value;
-  std::memcpy(&value, element, sizeof value);
-  return value;
-}
-
-uint16_t ToBFloat16(float value) {
-  if (std::isnan(value)) return 0x7fc0;
-  const auto bits = std::bit_cast<uint32_t>(value);
-  return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
-
-int64_t Saturate(double value, const DTypeInfo& info) {
-  if (std::isnan(value)) return 0;
-  if (value >= 0x1p63) return info.max_integer;
-  return std::clamp(static_cast<int64_t>(std::max(value, -0x1p63)),
-                    info.min_integer, info.max_integer);
-}
-
-int64_t LoadInteger(DType dtype, const std::byte* element) {
-  switch (dtype) {
-    case kInt64:
-      return Get<int64_t>(element);
-    case kInt32:
-      return Get<int32_t>(element);
-    case kInt16:
-      return Get<int16_t>(element);
-    case kInt8:
-      return Get<int8_t>(element);
-    default:
-      return Get<uint8_t>(element);
-  }
-}
 
 std::string RealToText(double value, DType dtype) {
   if (std::isnan(value)) return "nan";
@@ -97,10 +55,6 @@ DType ComplexOf(DType dtype) {
   return Info(dtype).part == kFloat16 ? kComplex32 : kComplex64;
 }
 
-Complex AsComplex(const Number& number) {
-  return std::visit([](auto value) { return Complex(value); }, number);
-}
-
 std::string ToText(const Number& number, DType dtype) {
   if (const auto* flag = std::get_if<bool>(&number)) {
     return *flag ? "True" : "False";
@@ -117,75 +71,23 @@ std::string ToText(const Number& number, DType dtype) {
 }
 
 void StoreReal(DType dtype, double value, std::byte* element) {
-  const auto single = static_cast<float>(value);
-  switch (dtype) {
-    case kFloat32:
-      return Put(single, element);
-    case kFloat64:
-      return Put(value, element);
-    case kFloat16:
-      return Put(static_cast<_Float16>(single), element);
-    case kBFloat16:
-      return Put(ToBFloat16(single), element);
-    case kBool:
-      return Put(value != 0, element);
-    default:
-      if (IsComplex(dtype)) return Store(dtype, value, element);
-      return StoreInteger(dtype, Saturate(value, Info(dtype)), element);
-  }
-}
-
-void StoreInteger(DType dtype, int64_t value, std::byte* element) {
-  switch (dtype) {
-    case kInt64:
-      return Put(value, element);
-    case kInt32:
-      return Put(static_cast<int32_t>(value), element);
-    case kInt16:
-      return Put(static_cast<int16_t>(value), element);
-    case kInt8:
-    case kUInt8:
-      return Put(static_cast<uint8_t>(value), element);
-    default:
-      return StoreReal(dtype, static_cast<double>(value), element);
-  }
+  Store(dtype, value, element);
 }
 
 void Store(DType dtype, const Number& value, std::byte* element) {
-  if (IsComplex(dtype)) {
-    const DTypeInfo& info = Info(dtype);
-    StoreReal(info.part, AsComplex(value).real(), element);
-    StoreReal(info.part, AsComplex(value).imag(), element + info.bytes / 2);
-  } else if (const auto* integer = std::get_if<int64_t>(&value)) {
-    StoreInteger(dtype, *integer, element);
-  } else {
-    StoreReal(dtype, AsDouble(value), element);
-  }
+  elements::WithType(dtype, [&]<typename T>(T) {
+    elements::WriteNumber<T>(IsComplex(dtype), value, element, 0);
+  });
 }
 
 double LoadReal(DType dtype, const std::byte* element) {
-  switch (Info(dtype).part) {
-    case kFloat32:
-      return Get<float>(element);
-    case kFloat64:
-      return Get<double>(element);
-    case kFloat16:
-      return static_cast<float>(Get<_Float16>(element));
-    case kBFloat16:
-      return std::bit_cast<float>(uint32_t{Get<uint16_t>(element)} << 16);
-    default:
-      return AsDouble(Load(dtype, element));
-  }
+  return AsDouble(Load(dtype, element));
 }
 
 Number Load(DType dtype, const std::byte* element) {
-  if (IsComplex(dtype)) {
-    return Complex(LoadReal(dtype, element),
-                   LoadReal(dtype, element + Info(dtype).bytes / 2));
-  }
-  if (IsFloat(dtype)) return LoadReal(dtype, element);
-  if (dtype == kBool) return LoadInteger(dtype, element) != 0;
-  return LoadInteger(dtype, element);
+  return elements::WithType(dtype, [&]<typename T>(T) {
+    return elements::ReadNumber<T>(IsComplex(dtype), element, 0);
+  });
 }
 
 Number Cast(const Number& value, DType dtype) {

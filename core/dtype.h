@@ -74,7 +74,10 @@ DType ComplexOf(DType dtype);
 using Complex = std::complex<double>;
 using Number = std::variant<bool, int64_t, double, Complex>;
 
-Complex AsComplex(const Number& number);
+inline Complex AsComplex(const Number& number) {
+  if (const auto* real = std::get_if<double>(&number)) return *real;
+  return std::visit([](auto value) { return Complex(value); }, number);
+}
 inline double AsDouble(const Number& number) {
   return AsComplex(number).real();
 }
@@ -83,7 +86,6 @@ std::string ToText(const Number& number, DType dtype = DType::kFloat64);
 
 // Floats round to nearest and saturate when stored as integers. Integers wrap.
 void StoreReal(DType dtype, double value, std::byte* element);
-void StoreInteger(DType dtype, int64_t value, std::byte* element);
 void Store(DType dtype, const Number& value, std::byte* element);
 double LoadReal(DType dtype, const std::byte* element);
 Number Load(DType dtype, const std::byte* element);

@@ -1,290 +1,214 @@
 #include "core/fill.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
+#include <array>
 #include <cstring>
-#include <limits>
+#include <memory>
+#include <utility>
 
-#include "core/random.h"
+#include "core/elements.h"
+#include "core/vectorized.h"
+#include "core/layout.h"
 #include "core/recording.h"
+#include "core/regimes.h"
 
 namespace opsieve {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+using elements::WithType;
 
-// An element's key is the sum of its coordinates times these.
-Dims KeySteps(const Tensor& tensor) {
-  constexpr int64_t kSequenceSteps[] = {1, 11, 37, 53, 71, 89};
-  Dims steps(tensor.rank());
-  for (int64_t inner = 0; inner < tensor.rank(); ++inner) {
-    steps[tensor.rank() - 1 - inner] =
-        tensor.fill.regime == Regime::kSequence
-            ? kSequenceSteps[inner % std::size(kSequenceSteps)]
-            : static_cast<int64_t>(Mix(0, inner) | 1);
-  }
-  return steps;
-}
+// Values are made this many at a time, however short the rows are.
+constexpr size_t kBatch = 256;
 
-// A fill for one dtype, as a function from keys to values.
-class Filler {
- public:
-  Filler(const Fill& fill, DType dtype)
-      : fill_(fill), info_(Info(dtype)), salt_(Mix(fill.seed, 0)) {}
-
-  double Real(uint64_t key) const {
-    const double value = UnboundedReal(key);
-    if (!fill_.range) return value;
-    const auto [low, high] = *fill_.range;
-    if (low <= value && value <= high) return value;
-    if (low <= -value && -value <= high) return -value;
-    if (fill_.regime <= Regime::kOnes || !std::isfinite(high - low)) {
-      return value > high || std::isinf(low) ? high : low;
-    }
-    if (fill_.regime >= Regime::kEdges) return Bits(key) % 2 == 0 ? low : high;
-    // Equal values stay equal, so ties survive.
-    return low +
-           (high - low) * UnitInterval(Mix(std::bit_cast<uint64_t>(value)));
-  }
-
-  int64_t Integer(uint64_t key) const {
-    int64_t low = info_.min_integer;
-    int64_t high = info_.max_integer;
-    if (fill_.range) {
-      low = std::get<int64_t>(Cast(fill_.range->low, DType::kInt64));
-      high = std::get<int64_t>(Cast(fill_.range->high, DType::kInt64));
-      if (fill_.regime == Regime::kUniform)
-        return InRange(Bits(key), low, high);
-      if (fill_.regime == Regime::kEdges)
-        return Bits(key) % 2 == 0 ? low : high;
-    }
-    const int64_t value = UnboundedInteger(key);
-    if (low <= value && value <= high) return value;
-    const uint64_t count = static_cast<uint64_t>(high) - low + 1;
-    return static_cast<int64_t>(low +
-                                (static_cast<uint64_t>(value) - low) % count);
-  }
-
- private:
-  uint64_t Bits(uint64_t key) const { return Mix(key + salt_); }
-
-  // Regimes whose values are whole numbers for every dtype.
-  int64_t Whole(uint64_t key, uint64_t bits) const {
-    switch (fill_.regime) {
-      case Regime::kOnes:
-        return 1;
-      case Regime::kSequence:
-        return static_cast<int64_t>(1 + key % 113);
-      case Regime::kSmallIntegers:
-        return InRange(bits, -4, 4);
-      case Regime::kTies:
-        return InRange(Mix(salt_, bits % 3), -3, 3);
-      case Regime::kSparse:
-        return bits % 8 == 0 ? InRange(bits, -4, 4) : 0;
-      default:
-        return 0;
-    }
-  }
-
-  double UnboundedReal(uint64_t key) const {
-    const uint64_t bits = Bits(key);
-    const double unit = UnitInterval(bits);
-    const double sign = bits % 2 == 0 ? 1 : -1;
-    switch (fill_.regime) {
-      case Regime::kUniform:
-        return 8 * unit - 4;
-      case Regime::kPositive:
-        return 4 * unit + 0x1p-6;
-      case Regime::kNegative:
-        return -4 * unit - 0x1p-6;
-      case Regime::kLargeMean:
-        return (salt_ % 2 == 0 ? 1 : -1) * (1 << InRange(salt_, 4, 14)) + unit;
-      case Regime::kScaled:
-        return std::ldexp(2 * unit - 1, InRange(salt_, -12, 12));
-      case Regime::kWide: {
-        const int limit = std::ilogb(info_.largest) >> salt_ % 3;
-        return std::ldexp(sign * (1 + unit),
-                          InRange(Mix(bits), -limit, limit) - 1);
-      }
-      case Regime::kEdges:
-        return sign * RealEdge(bits >> 1);
-      case Regime::kSpecial: {
-        constexpr double kSpecials[] = {kNan, kInfinity, -kInfinity, -0.0, 0.0};
-        // Each fill has only some of them, so that NaN does not drown the rest.
-        const uint64_t pick = Mix(salt_, bits % 2) % std::size(kSpecials);
-        return (bits >> 1) % 4 == 0 ? kSpecials[pick] : 8 * unit - 4;
-      }
-      default:
-        return static_cast<double>(Whole(key, bits));
-    }
-  }
-
-  double RealEdge(uint64_t bits) const {
-    const double edges[] = {0,
-                            0.5,
-                            1,
-                            1 - info_.roundoff,
-                            1 + 2 * info_.roundoff,
-                            0.5 / info_.roundoff - 0.5,
-                            1 / info_.roundoff,
-                            info_.tiny,
-                            info_.tiny * 2 * info_.roundoff,
-                            std::sqrt(info_.tiny),
-                            std::sqrt(info_.largest),
-                            info_.largest};
-    return edges[bits % std::size(edges)];
-  }
-
-  int64_t UnboundedInteger(uint64_t key) const {
-    const uint64_t bits = Bits(key);
-    const int64_t min = info_.min_integer;
-    const int64_t max = info_.max_integer;
-    switch (fill_.regime) {
-      case Regime::kUniform:
-      case Regime::kScaled:
-        return InRange(bits, -100, 100);
-      case Regime::kPositive:
-        return InRange(bits, 1, 20);
-      case Regime::kNegative:
-        return InRange(bits, -20, -1);
-      case Regime::kLargeMean:
-        return max / 2 + InRange(bits, -2, 2);
-      case Regime::kWide:
-        return InRange(bits, min, max) >> bits % (8 * info_.bytes);
-      case Regime::kEdges:
-      case Regime::kSpecial: {
-        const int64_t edges[] = {0, 1, -1, min, min + 1, max, max - 1};
-        return edges[bits % std::size(edges)];
-      }
-      default:
-        return Whole(key, bits);
-    }
-  }
-
-  const Fill& fill_;
-  const DTypeInfo& info_;
-  uint64_t salt_;
-};
-
-// The real and imaginary parts of an element have keys this far apart.
-constexpr uint64_t kImaginaryKey = 57;
-
-// Calls `visit(position, element)`, with positions that follow `strides`.
-template <typename Visit>
-void ForEachRecorded(const Tensor& tensor, DimsView strides,
-                     const Visit& visit) {
+void WriteRecorded(const Tensor& tensor, DimsView strides, std::byte* first) {
   const Recording& recording = *tensor.fill.recording;
   const std::string_view file = recording.Bytes();
-  const size_t bytes = Info(recording.dtype).bytes;
-  const uint64_t count = file.size() / bytes;
-  if (count == 0) return;
+  const DType stored = recording.dtype;
+  const DType made = tensor.fill.dtype.value_or(stored);
+  const size_t stored_bytes = Info(stored).bytes;
+  const size_t bytes = Info(tensor.dtype).bytes;
+  const uint64_t count = file.size() / stored_bytes;
   const auto* data = reinterpret_cast<const std::byte*>(file.data());
-  ForEachElement(
-      tensor.sizes, strides, recording.StepsFor(tensor),
-      [&](uint64_t position, uint64_t at) {
-        // A tensor that has been made larger starts again.
-        visit(position, data + (at < count ? at : at % count) * bytes);
-      },
-      0, recording.start);
+  const auto write = [&](uint64_t position, uint64_t at) {
+    std::byte* to = first + position * bytes;
+    if (count == 0) return Store(tensor.dtype, false, to);
+    // A tensor that has been made larger starts again.
+    const std::byte* from =
+        data + (at < count ? at : at % count) * stored_bytes;
+    if (stored == tensor.dtype && made == stored) {
+      std::memcpy(to, from, bytes);
+    } else {
+      const Number value = Load(stored, from);
+      Store(tensor.dtype, made == stored ? value : Cast(value, made), to);
+    }
+  };
+  ForEachElement(tensor.sizes, strides, recording.StepsFor(tensor), write, 0,
+                 recording.start);
 }
 
-// Calls `visit(position, value)`, likewise.
-template <typename Visit>
-void ForEachFilled(const Tensor& tensor, DimsView strides, const Visit& visit) {
-  if (const auto& recording = tensor.fill.recording) {
-    const DType stored = recording->dtype;
-    const DType made = tensor.fill.dtype.value_or(stored);
-    return ForEachRecorded(tensor, strides, [&](uint64_t at, auto* element) {
-      if (made != stored) return visit(at, Cast(Load(stored, element), made));
-      if (IsFloat(stored)) return visit(at, LoadReal(stored, element));
-      visit(at, Load(stored, element));
+// Some elements of a tensor, in row-major order.
+struct Batch {
+  size_t count = 0;
+  bool is_run = true;  // Each position follows the last.
+  std::array<uint64_t, kBatch> positions;
+  std::array<uint64_t, kBatch> keys;
+};
+
+template <typename Part>
+void RoundTo(DType dtype, std::span<Part> values) {
+  WithType(dtype, [=]<typename T>(T) {
+    Vectorized([=] {
+      for (Part& value : values)
+        value = elements::Widen(elements::Narrow<T>(value));
+    });
+  });
+}
+
+// `Part` is double or int64_t, whichever holds the values that are `made`.
+template <typename Part>
+void WriteBatch(const Tensor& tensor, DType made, Batch& batch,
+                std::byte* first) {
+  std::array<Part, kBatch> buffer;
+  const std::span values(buffer.data(), batch.count);
+  const std::span keys(batch.keys.data(), batch.count);
+  const int parts = IsComplex(tensor.dtype) ? 2 : 1;
+  for (int part = 0; part < parts; ++part) {
+    if (part == 1) {
+      for (uint64_t& key : keys) key += kImaginaryKey;
+    }
+    if (part == 0 || IsComplex(made)) {
+      ValuesAt(tensor.fill, made, keys, values.data());
+    } else {
+      std::ranges::fill(values, 0);
+    }
+    if (IsInexact(made) && made != tensor.dtype) RoundTo(made, values);
+    WithType(tensor.dtype, [&, at = batch.positions.data()]<typename T>(T) {
+      if (batch.is_run && parts == 1) {
+        return Vectorized([values, run = first + at[0] * sizeof(T)] {
+          for (size_t i = 0; i < values.size(); ++i)
+            elements::Write<T>(values[i], run, i);
+        });
+      }
+      Vectorized([=] {
+        for (size_t i = 0; i < values.size(); ++i)
+          elements::Write<T>(values[i], first, at[i] * parts + part);
+      });
     });
   }
-  const DType dtype = tensor.fill.dtype.value_or(tensor.dtype);
-  const Filler filler(tensor.fill, dtype);
-  const auto each = [&](const auto& value_at) {
-    ForEachElement(tensor.sizes, strides, KeySteps(tensor),
-                   [&](uint64_t position, uint64_t key) {
-                     visit(position, value_at(key));
-                   });
-  };
-  const auto real = [&, part = Info(dtype).part](uint64_t key) {
-    const double value = filler.Real(key);
-    if (!tensor.fill.dtype) return value;
-    std::byte rounded[sizeof(double)];
-    StoreReal(part, value, rounded);
-    return LoadReal(part, rounded);
-  };
-  if (IsComplex(dtype)) {
-    each([&](uint64_t key) {
-      return Complex(real(key), real(key + kImaginaryKey));
-    });
-  } else if (IsFloat(dtype)) {
-    each(real);
+}
+
+void WriteRegime(const Tensor& tensor, DimsView strides,
+                                    std::byte* first) {
+  const DType made = tensor.fill.dtype.value_or(tensor.dtype);
+  const auto write = IsInexact(made) ? WriteBatch<double> : WriteBatch<int64_t>;
+  Batch batch;
+  batch.is_run = std::ranges::equal(strides, ContiguousStrides(tensor.sizes));
+  Rows rows(tensor.sizes, strides, KeySteps(tensor));
+  Vectorized([&, row = rows.row()] {
+    uint64_t position = 0;
+    uint64_t key = 0;
+    size_t count = 0;
+    do {
+      for (uint64_t i = 0; i < row.size;) {
+        for (const size_t end = std::min(kBatch, count + row.size - i);
+             count < end; ++count, ++i) {
+          batch.positions[count] = position + i * row.a_step;
+          batch.keys[count] = key + i * row.b_step;
+        }
+        if (count < kBatch) break;
+        batch.count = std::exchange(count, 0);
+        write(tensor, made, batch, first);
+      }
+    } while (rows.Next(position, key));
+    batch.count = count;
+  });
+  if (batch.count > 0) write(tensor, made, batch, first);
+}
+
+// Right only if no override shares its address with another element.
+void WriteRecipe(const Tensor& tensor, DimsView strides, std::byte* first) {
+  if (tensor.fill.recording) {
+    WriteRecorded(tensor, strides, first);
   } else {
-    each([&](uint64_t key) { return filler.Integer(key); });
+    WriteRegime(tensor, strides, first);
+  }
+  for (const auto& [index, value] : tensor.overrides) {
+    Store(tensor.dtype, value,
+          first + Dot(index, strides) * Info(tensor.dtype).bytes);
   }
 }
 
-// Stores what a lazily conjugated or negated view turns back into `value`.
-void StoreSeenAs(const Tensor& tensor, const Number& value,
-                 std::byte* element) {
-  Complex stored = AsComplex(value);
-  if (tensor.conj) stored = std::conj(stored);
-  if (tensor.neg) stored = -stored;
-  Store(tensor.dtype, tensor.conj || tensor.neg ? stored : value, element);
+void WriteValues(const Tensor& tensor, const std::vector<Number>& values,
+                 std::byte* first) {
+  const bool is_complex = IsComplex(tensor.dtype);
+  const Dims steps = ContiguousStrides(tensor.sizes);
+  WithType(tensor.dtype, [&, from = values.data()]<typename T>(T) {
+    ForEachElement(tensor.sizes, tensor.strides, steps,
+                   [=](uint64_t at, uint64_t i) {
+                     elements::WriteNumber<T>(is_complex, from[i], first, at);
+                   });
+  });
+  if (!tensor.odd_bools || tensor.dtype != DType::kBool) return;
+  ForEachElement(tensor.sizes, tensor.strides, steps,
+                 [=](uint64_t at, uint64_t i) {
+                   if (first[at] != std::byte{0})
+                     first[at] = static_cast<std::byte>(2 + i * 126 % 254);
+                 });
+}
+
+// What a lazily conjugated or negated view turns back into the tensor's values.
+std::vector<Number> StoredValues(const Tensor& tensor) {
+  std::vector<Number> values = RecipeValues(tensor);
+  if (!tensor.conj && !tensor.neg) return values;
+  for (Number& value : values) {
+    const Complex stored =
+        tensor.conj ? std::conj(AsComplex(value)) : AsComplex(value);
+    value = tensor.neg ? -stored : stored;
+  }
+  return values;
+}
+
+std::vector<Number> ReadValues(const Tensor& tensor, DimsView strides,
+                               const std::byte* first) {
+  std::vector<Number> values(tensor.numel());
+  const bool is_complex = IsComplex(tensor.dtype);
+  WithType(tensor.dtype, [&, to = values.data()]<typename T>(T) {
+    ForEachElement(tensor.sizes, strides, ContiguousStrides(tensor.sizes),
+                   [=](uint64_t at, uint64_t i) {
+                     to[i] = elements::ReadNumber<T>(is_complex, first, at);
+                   });
+  });
+  return values;
 }
 
 }  // namespace
 
+std::vector<Number> ReadElements(const Tensor& tensor,
+                                 const std::byte* storage) {
+  return ReadValues(tensor, tensor.strides,
+                    storage + tensor.offset * Info(tensor.dtype).bytes);
+}
+
 void WriteElements(const Tensor& tensor, std::byte* storage) {
   if (tensor.fill.regime == Regime::kUnwritten && tensor.values.empty()) return;
-  const DType dtype = tensor.dtype;
-  const int64_t bytes = Info(dtype).bytes;
-  std::byte* first = storage + tensor.offset * bytes;
-  if (tensor.values.empty() && tensor.overrides.empty() && !tensor.conj &&
-      !tensor.neg && !tensor.odd_bools) {
-    if (const auto& recording = tensor.fill.recording;
-        recording && recording->dtype == dtype && !tensor.fill.dtype) {
-      return ForEachRecorded(tensor, tensor.strides,
-                             [&](uint64_t at, const std::byte* element) {
-                               std::memcpy(first + at * bytes, element, bytes);
-                             });
-    }
-    return ForEachFilled(tensor, tensor.strides, [&](uint64_t at, auto value) {
-      if constexpr (std::is_same_v<decltype(value), double>) {
-        StoreReal(dtype, value, first + at * bytes);
-      } else {
-        Store(dtype, value, first + at * bytes);
-      }
-    });
+  std::byte* first = storage + tensor.offset * Info(tensor.dtype).bytes;
+  if (tensor.conj || tensor.neg || tensor.odd_bools ||
+      (!tensor.overrides.empty() && MayOverlap(tensor))) {
+    WriteValues(tensor, StoredValues(tensor), first);
+  } else if (tensor.values.empty()) {
+    WriteRecipe(tensor, tensor.strides, first);
+  } else {
+    WriteValues(tensor, tensor.values, first);
   }
-  const std::vector<Number> values = RecipeValues(tensor);
-  ForEachElement(tensor.sizes, tensor.strides, ContiguousStrides(tensor.sizes),
-                 [&](uint64_t at, uint64_t position) {
-                   std::byte* element = first + at * bytes;
-                   StoreSeenAs(tensor, values[position], element);
-                   if (tensor.odd_bools && dtype == DType::kBool &&
-                       *element != std::byte{0}) {
-                     *element =
-                         static_cast<std::byte>(2 + position * 126 % 254);
-                   }
-                 });
 }
 
 std::vector<Number> RecipeValues(const Tensor& tensor) {
   if (!tensor.values.empty()) return tensor.values;
-  std::vector<Number> values(tensor.numel());
+  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(
+      tensor.numel() * Info(tensor.dtype).bytes);
   const Dims strides = ContiguousStrides(tensor.sizes);
-  ForEachFilled(tensor, strides, [&](uint64_t position, auto value) {
-    values[position] = Cast(value, tensor.dtype);
-  });
-  for (const auto& [index, value] : tensor.overrides) {
-    values[Dot(index, strides)] = Cast(value, tensor.dtype);
-  }
-  return values;
+  WriteRecipe(tensor, strides, bytes.get());
+  return ReadValues(tensor, strides, bytes.get());
 }
 
 }  // namespace opsieve

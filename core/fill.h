@@ -1,5 +1,4 @@
-// Turns a tensor's recipe into values. This is part of the case format: a
-// change to any value needs a new format version.
+// Turns a tensor's recipe into values.
 
 #ifndef OPSIEVE_CORE_FILL_H_
 #define OPSIEVE_CORE_FILL_H_
@@ -15,6 +14,9 @@ namespace opsieve {
 // Writes the elements into `storage`, which holds at least `tensor.extent()` of
 // them, and leaves the gaps alone. Where two overlap, the later one wins.
 void WriteElements(const Tensor& tensor, std::byte* storage);
+
+// What `storage` holds at the elements, in row-major order.
+std::vector<Number> ReadElements(const Tensor& tensor, const std::byte* storage);
 
 // The values in row-major order, as if no two elements overlapped.
 std::vector<Number> RecipeValues(const Tensor& tensor);

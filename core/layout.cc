@@ -175,6 +175,7 @@ bool IsExpanded(const Tensor& tensor) {
 }
 
 bool MayOverlap(const Tensor& tensor) {
+  if (IsContiguous(tensor)) return false;
   int64_t reach = 0;
   for (const int64_t d : LongDims(tensor)) {
     if (tensor.strides[d] <= reach) return tensor.numel() > 0;

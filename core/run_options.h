@@ -26,12 +26,18 @@ struct RunOptions {
   bool check_inputs = false;  // That they and the gaps in them are unchanged.
   bool guard_pages = false;   // Slow, but reads past the end fault too.
   bool wide_default = false;  // float64 is the default dtype.
+  bool maybe_extreme = false;  // Even if the case says that it is valid.
   int threads = 1;
   // Gives the gradients of the tensors that require grad, and not the results.
   // The output gradients are `Cotangent`s. One more array, of bools, says which
   // results took one.
   bool backward = false;
 };
+
+// If not, a back end gives the call little memory.
+inline bool IsSurelyValid(const Case& call, const RunOptions& options) {
+  return call.expect.kind == Expect::kResult && !options.maybe_extreme;
+}
 
 // A call as a kernel received it.
 struct Run {

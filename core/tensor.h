@@ -13,6 +13,7 @@
 #include "absl/container/inlined_vector.h"
 #include "core/dtype.h"
 #include "core/enum.h"
+#include "core/rows.h"
 
 namespace opsieve {
 
@@ -58,6 +59,8 @@ struct Fill {
   std::optional<Range> range;
   // The dtype that the values are made for, if not the tensor's own.
   std::optional<DType> dtype;
+  // Takes the absolute values of a regime's reals. A file spells them out.
+  bool absolute = false;
   // If set, the values come from a side file, and not from the regime.
   std::shared_ptr<const Recording> recording;
 };
@@ -136,26 +139,6 @@ Dims ContiguousStrides(DimsView sizes);
 // The coordinates of the element at a row-major position.
 Dims Unravel(int64_t position, DimsView sizes);
 int64_t Dot(DimsView index, DimsView strides);
-
-// Calls `visit(a, b)` for each element in row-major order, with the sums of its
-// coordinates times `a_steps` and times `b_steps`. Sums wrap.
-template <typename Visit>
-void ForEachElement(DimsView sizes, DimsView a_steps, DimsView b_steps,
-                    const Visit& visit, uint64_t a = 0, uint64_t b = 0) {
-  if (sizes.empty()) return visit(a, b);
-  if (std::ranges::find(sizes, 0) != sizes.end()) return;
-  const int64_t size = sizes[0];
-  const uint64_t a_step = a_steps[0];
-  const uint64_t b_step = b_steps[0];
-  for (int64_t i = 0; i < size; ++i, a += a_step, b += b_step) {
-    if (sizes.size() == 1) {
-      visit(a, b);
-    } else {
-      ForEachElement(sizes.subspan(1), a_steps.subspan(1), b_steps.subspan(1),
-                     visit, a, b);
-    }
-  }
-}
 
 }  // namespace opsieve
 

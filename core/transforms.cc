@@ -1,13 +1,26 @@
 #include "core/transforms.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
-#include <unordered_map>
+#include <memory>
+#include <new>
 #include <utility>
 
 #include "core/fill.h"
 
 namespace opsieve {
 namespace {
+
+// Zeroed. A large one takes memory only where it is touched.
+std::shared_ptr<std::byte[]> NewStorage(size_t bytes) {
+  if (bytes < size_t{1} << 22) return std::make_shared<std::byte[]>(bytes);
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<std::byte*>(start),
+          [bytes](std::byte* mapped) { munmap(mapped, bytes); }};
+}
 
 const Tensor* Owner(const Case& c, const Tensor& tensor) {
   return tensor.shares.empty() ? &tensor : c.Find<Tensor>(tensor.shares);
@@ -21,20 +34,16 @@ bool IsOverwritten(const Case& c, const Tensor& tensor) {
          });
 }
 
-template <typename Visit>
-void ForEachAddress(const Tensor& tensor, const Visit& visit) {
-  ForEachElement(tensor.sizes, tensor.strides, ContiguousStrides(tensor.sizes),
-                 visit, tensor.offset);
-}
-
 Case SpelledIf(Case c,
                absl::FunctionRef<bool(const Case&, const Tensor&)> wanted) {
   // Every tensor is read before any is changed, since they may share storage.
   std::vector<std::pair<Tensor*, std::vector<Number>>> spelled;
   for (Tensor* tensor : c.tensors()) {
-    if (tensor->fill.regime != Regime::kUnwritten && wanted(c, *tensor)) {
-      spelled.emplace_back(tensor, Elements(c, *tensor));
-    }
+    if (tensor->fill.regime == Regime::kUnwritten || !wanted(c, *tensor))
+      continue;
+    const bool has_them = !tensor->values.empty() && !IsOverwritten(c, *tensor);
+    spelled.emplace_back(
+        tensor, has_them ? std::move(tensor->values) : Elements(c, *tensor));
   }
   for (auto& [tensor, values] : spelled) {
     tensor->values = std::move(values);
@@ -48,19 +57,18 @@ Case SpelledIf(Case c,
 
 std::vector<Number> Elements(const Case& c, const Tensor& tensor) {
   if (!IsOverwritten(c, tensor)) return RecipeValues(tensor);
-  std::unordered_map<uint64_t, Number> storage;
-  for (const Tensor* writer : c.tensors()) {
-    if (Owner(c, *writer) != Owner(c, tensor)) continue;
-    const std::vector<Number> values = RecipeValues(*writer);
-    ForEachAddress(*writer, [&](uint64_t address, uint64_t position) {
-      storage[address] = values[position];
-    });
+  std::vector<Tensor> writers;
+  int64_t bytes = 0;
+  for (const Tensor* other : c.tensors()) {
+    if (Owner(c, *other) != Owner(c, tensor)) continue;
+    Tensor& writer = writers.emplace_back(*other);
+    writer.conj = writer.neg = writer.odd_bools = false;
+    bytes = std::max(bytes, writer.extent() * Info(writer.dtype).bytes);
   }
-  std::vector<Number> values(tensor.numel());
-  ForEachAddress(tensor, [&](uint64_t address, uint64_t position) {
-    values[position] = storage[address];
-  });
-  return values;
+  const auto storage = NewStorage(
+      std::max(bytes, tensor.extent() * Info(tensor.dtype).bytes));
+  for (const Tensor& writer : writers) WriteElements(writer, storage.get());
+  return ReadElements(tensor, storage.get());
 }
 
 Case Spelled(Case c, int64_t max_numel) {
@@ -120,7 +128,13 @@ Case MapInexact(Case c, absl::FunctionRef<double(double)> map) {
     return IsInexact(tensor.dtype);
   });
   for (Tensor* tensor : c.tensors()) {
-    for (Number& value : tensor->values) value = MapParts(value, map);
+    for (Number& value : tensor->values) {
+      if (auto* real = std::get_if<double>(&value)) {
+        *real = map(*real);
+      } else {
+        value = MapParts(value, map);
+      }
+    }
   }
   return c;
 }

@@ -154,7 +154,8 @@ std::optional<Failure> CheckAgreement(Trial& trial) {
   std::optional<Failure> failure =
       CompareMetadata(trial, Property::kAgreement, got, expected, !by_wide);
   for (size_t i = 0; !failure && i < got.results.size(); ++i) {
-    if (trial.CompareOf(i) == Compare::kValues) {
+    if (trial.CompareOf(i) == Compare::kValues &&
+ !IsPlainlyRight(trial, i, got.results[i])) {
       failure = CompareWithOracle(trial, Property::kAgreement, i,
                                   Dense(got.results[i]));
     }

@@ -140,8 +140,7 @@ std::optional<Failure> CheckBackwardLayouts(Trial& trial) {
   Random random = RandomFor(trial.c());
   const bool is_drawn = random.Chance(kShareOfCases);
   if (!(is_drawn || trial.thorough())) return std::nullopt;
-  int64_t numel = 0;
-  for (const Tensor* tensor : trial.c().tensors()) numel += tensor->numel();
+  int64_t numel = trial.c().numel();
   for (const Array& result : trial.tested().results) numel += result.numel();
   Case c = Differentiable(trial.c(), *trial.subject().reference, random);
   if (numel > kLargestCase || CountAsking(c) == 0) return std::nullopt;

@@ -141,15 +141,6 @@ bool IsStatedLimit(Trial& trial) {
   return trial.subject().is_sibling() || RE2::PartialMatch(message, *kLimit);
 }
 
-std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
-                              const Dims& sizes) {
-  if (!outcome.returned() || output >= outcome.results.size() ||
-      outcome.results[output].sizes != sizes) {
-    return std::nullopt;
-  }
-  return Dense(outcome.results[output]);
-}
-
 std::vector<Miss> FindGrossMisses(Trial& trial, const Dense& got,
                                   const Dense& plain, bool is_stable,
                                   Rerun rerun) {

@@ -19,10 +19,6 @@ bool HasNoClass(const Trial& trial);
 // Samples do not show which of those it owes.
 bool IsStatedLimit(Trial& trial);
 
-// Result `output`, if the outcome has one of these sizes.
-std::optional<Dense> ResultOf(const Outcome& outcome, size_t output,
-                              const Dims& sizes);
-
 // The result for another plain case, or for null, the trial's own in float64.
 using Rerun = absl::FunctionRef<std::optional<Dense>(const Case*)>;
 

@@ -94,13 +94,15 @@ std::optional<Failure> CompareMetadata(Trial& trial, Property property,
     if (trial.CompareOf(i) == Compare::kNothing) continue;
     const Array& a = got.results[i];
     const Array& b = expected.results[i];
-    const std::string result =
-        i == 0 ? "the result has" : absl::StrCat("result ", i, " has");
+    const auto result_has = [i](std::string_view what) {
+      return i == 0 ? absl::StrCat("the result has ", what)
+                    : absl::StrCat("result ", i, " has ", what);
+    };
     if (a.sizes != b.sizes)
-      return fail(Symptom::kShape, i, result + " sizes", a.sizes, b.sizes);
+      return fail(Symptom::kShape, i, result_has("sizes"), a.sizes, b.sizes);
     if (dtypes && a.dtype != b.dtype &&
         !IsWiderStatistic(trial, i, a.dtype, b.dtype))
-      return fail(Symptom::kDType, i, result + " dtype", a.dtype, b.dtype);
+      return fail(Symptom::kDType, i, result_has("dtype"), a.dtype, b.dtype);
   }
   return std::nullopt;
 }
@@ -110,9 +112,8 @@ std::optional<Failure> CompareWithOracle(Trial& trial, Property property,
   const std::vector<Miss> misses = FindMisses(trial, output, got);
   if (misses.empty()) return std::nullopt;
   Failure failure = WrongValues(trial, property, output, got, misses);
-  const Case plain = Plain(trial.c());
   const bool wide = !IsExact(trial, got.dtype);
-  failure.baseline = {trial.ReferenceCall(wide ? Widened(plain) : plain),
+  failure.baseline = {wide ? trial.exact() : trial.ReferenceCall(Plain(trial.c())),
                       {.wide_default = wide}};
   return failure;
 }
@@ -152,7 +153,8 @@ std::optional<Failure> CompareWithTwin(Trial& trial, Property property,
   std::optional<Failure> failure =
       CompareMetadata(trial, property, got, expected);
   for (size_t i = 0; !failure && i < got.results.size(); ++i) {
-    if (!HasValues(trial, i)) continue;
+    if (!HasValues(trial, i) || AreEqual(got.results[i], expected.results[i]))
+      continue;
     failure = CompareValues(trial, property, i, Dense(got.results[i]),
                             Dense(expected.results[i]));
   }
@@ -169,7 +171,8 @@ std::optional<Failure> CompareExactly(Trial& trial, Property property,
   const bool any_order =
       trial.subject().backend->on_device && !trial.semantics().entropy;
   for (size_t i = 0; i < got.results.size(); ++i) {
-    if (!HasValues(trial, i)) continue;
+    if (!HasValues(trial, i) || AreEqual(got.results[i], again.results[i]))
+      continue;
     const Dense values(got.results[i]);
     const Dense others(again.results[i]);
     const std::vector<Miss> misses = Unequal(values, others);

@@ -153,8 +153,7 @@ class GradientCheck {
 };
 
 bool IsTame(Trial& trial) {
-  int64_t numel = 0;
-  for (const Tensor* tensor : trial.c().tensors()) numel += tensor->numel();
+  int64_t numel = trial.c().numel();
   for (const Array& result : trial.tested().results) numel += result.numel();
   if (numel > kLargestCase) return false;
   const InputRange range = RangeOfInputs(trial.c());

@@ -21,6 +21,9 @@ struct Miss {
 // Whether the result must equal the reference's at the tested dtype.
 bool IsExact(const Trial& trial, DType result);
 
+// Whether a glance shows that `FindMisses` would find none.
+bool IsPlainlyRight(Trial& trial, size_t output, const Array& got);
+
 // The elements of `got` that are wrong as result `output` of the trial's case.
 // Those that it cannot decide are left out, and make the trial inconclusive.
 std::vector<Miss> FindMisses(Trial& trial, size_t output, const Dense& got);

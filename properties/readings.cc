@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/fill.h"
 #include "core/transforms.h"
 
 namespace opsieve {
@@ -12,11 +13,22 @@ bool IsIntegerData(const Tensor* tensor) {
   return kIntegers.contains(tensor->dtype) && !tensor->fill.range;
 }
 
+// Of a tame regime alone, which spares spelling a large tensor out.
+bool IsSurelyFinite(const Tensor* tensor) {
+  const Fill& fill = tensor->fill;
+  return !IsInexact(tensor->dtype) ||
+         (tensor->values.empty() && tensor->overrides.empty() && !fill.range &&
+          !fill.recording && fill.regime < Regime::kWide &&
+ IsInexact(fill.dtype.value_or(tensor->dtype)));
+}
+
 // Integer tensors that are data, in an operator with an inexact result.
 Case WithIntegersAsFloats(Case c) {
-  c = Spelled(std::move(c));
   for (Tensor* tensor : c.tensors()) {
-    if (IsIntegerData(tensor)) SetDType(DType::kFloat64, *tensor);
+    if (!IsIntegerData(tensor)) continue;
+    tensor->values = RecipeValues(*tensor);
+    tensor->overrides.clear();
+    SetDType(DType::kFloat64, *tensor);
   }
   return c;
 }
@@ -71,6 +83,7 @@ std::vector<Case> OtherReadings(const Case& c, DType result,
 }
 
 Case WithFiniteValues(Case c) {
+  if (std::ranges::all_of(c.tensors(), IsSurelyFinite)) return c;
   const auto finite = [](double x) { return std::isfinite(x) ? x : 0; };
   return MapInexact(std::move(c), finite);
 }
@@ -78,13 +91,18 @@ Case WithFiniteValues(Case c) {
 Case WithAbsoluteValues(Case c) {
   c = WithIntegersAsFloats(std::move(c));
   const auto absolute = [](const Number& number) -> Number {
-    const double size = std::abs(AsComplex(number));
-    return std::holds_alternative<Complex>(number) ? Number(Complex(size))
-                                                   : size;
+    if (const auto* complex = std::get_if<Complex>(&number))
+      return Complex(std::abs(*complex));
+    return std::abs(AsDouble(number));
   };
   for (Tensor* tensor : c.tensors()) {
-    if (IsInexact(tensor->dtype))
+    if (IsFloat(tensor->dtype) && IsSurelyFinite(tensor)) {
+      tensor->fill.absolute = true;
+    } else if (IsInexact(tensor->dtype)) {
+      tensor->values = RecipeValues(*tensor);
+      tensor->overrides.clear();
       std::ranges::transform(tensor->values, tensor->values.begin(), absolute);
+    }
   }
   for (Argument& arg : c.args) {
     // A negative integer is a dim, unless it stands for one of these factors.
@@ -105,7 +123,8 @@ InputRange RangeOfInputs(const Case& c) {
     if (x != 0) range.smallest = std::fmin(range.smallest, std::abs(x));
     return x;
   };
-  MapScalars(MapInexact(WithIntegersAsFloats(c), see), see);
+  // Unlike the others, this may be given tensors that overlap.
+  MapScalars(MapInexact(WithIntegersAsFloats(Plain(c)), see), see);
   return range;
 }
 
@@ -117,7 +136,7 @@ bool HasUnpromisedInput(const Case& c, const Precision& precision) {
       return 0 < size && size < Info(tensor->dtype).tiny;
     });
   };
-  return RangeOfInputs(Plain(c)).non_finite ||
+  return RangeOfInputs(c).non_finite ||
          (precision.flushes_subnormals &&
           std::ranges::any_of(c.tensors(), has_subnormal));
 }

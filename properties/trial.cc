@@ -7,16 +7,6 @@
 #include "properties/coarse.h"
 
 namespace opsieve {
-namespace {
-
-// Samples do not show how work grows, so a call may be as costly as an extreme
-// one. It must then fail at once, and not pass for a hang.
-Case WithLittleMemory(Case call) {
-  if (call.expect.kind == Expect::kResult) call.expect.kind = Expect::kAnything;
-  return call;
-}
-
-}  // namespace
 
 const Outcome& Trial::tested() {
   if (!tested_) {
@@ -42,9 +32,13 @@ const Outcome& Trial::native() {
   return *native_;
 }
 
+const Case& Trial::exact() {
+  if (!exact_) exact_ = ReferenceCall(Widened(Plain(case_)));
+  return *exact_;
+}
+
 const Outcome& Trial::wide() {
-  if (!wide_)
-    wide_ = RunReference(ReferenceCall(Widened(Plain(case_))), /*wide=*/true);
+  if (!wide_) wide_ = RunReference(exact(), /*wide=*/true);
   return *wide_;
 }
 
@@ -131,10 +125,11 @@ Outcome Trial::Call(const PendingCall& pending) {
   if (bench_.on_call) bench_.on_call(pending);
   Backend& backend =
       pending.stage == Stage::kReference ? *bench_.reference : *bench_.tested;
-  Outcome outcome =
-      HasNoClass(*this)
-          ? backend.Run(WithLittleMemory(pending.call), pending.options)
-          : backend.Run(pending.call, pending.options);
+  RunOptions options = pending.options;
+  // Samples do not show how work grows, so a call may be as costly as an
+  // extreme one. It must then fail at once, and not pass for a hang.
+  options.maybe_extreme = HasNoClass(*this);
+  Outcome outcome = backend.Run(pending.call, options);
   if (bench_.on_return) bench_.on_return();
   kernels_.device |= outcome.kernels.device;
   kernels_.cpu |= outcome.kernels.cpu;

@@ -59,6 +59,8 @@ class Trial {
   // The reference on plain tensors: at the case's dtypes, and in float64.
   const Outcome& native();
   const Outcome& wide();
+  // The call that gives `wide`.
+  const Case& exact();
   // The operator that the kernel stands for, on the case's own layouts.
   // For a device, on plain ones: the CPU's faults with others are not its own.
   const Outcome& functional();
@@ -102,6 +104,7 @@ class Trial {
   bool thorough_;
   KernelUse kernels_;
   bool lost_device_ = false;
+  std::optional<Case> exact_;
   std::optional<Outcome> tested_;
   std::optional<Outcome> again_;
   std::optional<Outcome> native_;

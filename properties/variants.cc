@@ -93,6 +93,7 @@ std::optional<Failure> CheckVariants(Trial& trial) {
     if (trial.CompareOf(i) != Compare::kValues) continue;
     const Array& a = got.results[i];
     const Array& b = expected.results[i];
+    if (!trial.subject().backend->on_device && AreEqual(a, b)) continue;
     failure = a.dtype == b.dtype ? CompareForms(trial, i, Dense(a), b)
                                  : CompareAcrossDTypes(trial, i, a, b);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <numeric>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -21,6 +22,8 @@ namespace {
 // Far longer than a tiny case takes. It doubles each time that it is too short.
 constexpr absl::Duration kFirstPatience = absl::Milliseconds(100);
 constexpr absl::Duration kTick = absl::Milliseconds(10);
+constexpr int64_t kCasesThatShowRate = 64;
+constexpr absl::Duration kWorthSharing = absl::Milliseconds(250);
 constexpr size_t kJobsWorthHugePages = 32;
 
 volatile std::sig_atomic_t stop_requested = 0;
@@ -56,17 +59,18 @@ std::unique_ptr<WorkerCoverage> CoverageFor(const Job& job,
 
 }  // namespace
 
-Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign)
+Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign, int64_t first_cursor)
     : job(job),
       relevant(campaign.ledger_.RelevantTo(job.unit->subject)),
-      first_cursor(job.cursor),
+      first_cursor(first_cursor),
       start(Now()),
+      is_ahead(first_cursor > job.cursor),
       coverage(CoverageFor(job, campaign.options_)),
       process(
           *job.unit->subject.backend, campaign.options_.backend,
           [&](Workbench& workbench) {
             const Workload& workload = campaign.workload_;
-            workbench.slot.cursor = job.cursor;
+            workbench.slot.cursor = first_cursor;
             workbench.slot.old_inputs = job.old_inputs;
             if (coverage) coverage->Enter(workbench.slot);
             Worker worker(*job.unit, workbench,
@@ -79,7 +83,7 @@ Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign)
   ++job.starts;
 }
 
-Campaign::RunningWorker::~RunningWorker() = default;
+Campaign::RunningWorker::~RunningWorker() { --job.workers; }
 
 Campaign::RunningTriage::RunningTriage(Job& job, Campaign& campaign)
     : job(job), process([&](Channel& channel) {
@@ -146,35 +150,82 @@ void Campaign::StartTriage() {
 }
 
 void Campaign::StartWorkers() {
-  while (std::ssize(workers_) < options_.jobs) {
-    Job* next = NextJob(jobs_, workload_);
-    if (next == nullptr) return;
-    workers_.emplace_back(*next, *this);
+  while (std::ranges::count(workers_, false, [](const RunningWorker& worker) {
+           return worker.end.has_value();
+         }) < options_.jobs) {
+    if (Job* next = NextJob(jobs_, workload_)) {
+      workers_.emplace_back(*next, *this, next->cursor);
+    } else if (!ShareList()) {
+      return;
+    }
   }
+}
+
+bool Campaign::ShareList() {
+  for (RunningWorker& worker : workers_) {
+    Slot& slot = worker.process.slot();
+    const int64_t cursor = slot.cursor;
+    const int64_t end = std::min(workload_.Length(worker.job), slot.end.load());
+    const int64_t done = cursor - worker.first_cursor;
+    if (worker.end || worker.job.unit->subject.backend->slow_to_start ||
+        done < kCasesThatShowRate || end - cursor < kCasesThatShowRate ||
+        (Now() - worker.start) / done * (end - cursor) < kWorthSharing)
+      continue;
+    slot.end = std::midpoint(cursor, end);
+    workers_.emplace_back(worker.job, *this, slot.end).process.slot().end = end;
+    return true;
+  }
+  return false;
+}
+
+void Campaign::PassLead(Job& job) {
+  const auto is_ahead = [&](const RunningWorker& worker) {
+    return &worker.job == &job && worker.is_ahead;
+  };
+  for (RunningWorker& worker : workers_) {
+    if (is_ahead(worker) && worker.first_cursor == job.cursor &&
+        job.incidents.empty()) {
+      worker.is_ahead = false;
+      return;
+    }
+  }
+  workers_.remove_if(is_ahead);
 }
 
 absl::Status Campaign::Poll() {
   std::vector<const Channel*> channels;
-  for (RunningWorker& worker : workers_)
-    channels.push_back(&worker.process.channel());
+  for (RunningWorker& worker : workers_) {
+    if (!worker.is_ahead) channels.push_back(&worker.process.channel());
+  }
   for (RunningTriage& triage : triages_)
     channels.push_back(&triage.process.channel());
   Channel::Await(channels, kTick);
+  OPSIEVE_RETURN_IF_ERROR(PollWorkers());
+  return PollTriages();
+}
 
+absl::Status Campaign::PollWorkers() {
   for (auto worker = workers_.begin(); worker != workers_.end();) {
-    std::optional<WorkerProcess::End> end =
-        worker->process.Watch(worker->job.patience);
+    std::optional<WorkerProcess::End>& end = worker->end;
+    if (!end) end = worker->process.Watch(worker->job.patience);
     if (!end && IsOverdue(*worker)) {
       worker->process.Kill();
       end.emplace();
     }
-    ReadMessages(*worker);
-    if (end) {
-      OPSIEVE_RETURN_IF_ERROR(end->error);
-      OPSIEVE_RETURN_IF_ERROR(Retire(*worker, std::move(end->failure)));
+    if (!worker->is_ahead) ReadMessages(*worker);
+    if (worker->is_ahead || !end) {
+      ++worker;
+      continue;
     }
-    worker = end ? workers_.erase(worker) : std::next(worker);
+    OPSIEVE_RETURN_IF_ERROR(end->error);
+    OPSIEVE_RETURN_IF_ERROR(Retire(*worker));
+    PassLead(worker->job);
+    worker = workers_.erase(worker);
   }
+  return absl::OkStatus();
+}
+
+absl::Status Campaign::PollTriages() {
   for (auto triage = triages_.begin(); triage != triages_.end();) {
     const std::optional<int> status = triage->process.ExitStatus();
     while (const std::optional<Json> message =
@@ -199,7 +250,7 @@ absl::Status Campaign::Interrupt() {
   for (RunningWorker& worker : workers_) {
     worker.process.Kill();
     ReadMessages(worker);
-    OPSIEVE_RETURN_IF_ERROR(Retire(worker, std::nullopt));
+    OPSIEVE_RETURN_IF_ERROR(Retire(worker));
   }
   workers_.clear();
   for (RunningTriage& triage : triages_) {
@@ -246,11 +297,11 @@ bool Campaign::IsOverdue(const RunningWorker& worker) const {
          workload_.End() + (busy ? 2 * options_.timeout : absl::ZeroDuration());
 }
 
-absl::Status Campaign::Retire(RunningWorker& worker,
-                              std::optional<Failure> failure) {
+absl::Status Campaign::Retire(RunningWorker& worker) {
+  std::optional<Failure> failure;
+  if (worker.end) failure = std::move(worker.end->failure);
   Job& job = worker.job;
   const Slot& slot = worker.process.slot();
-  --job.workers;
   job.spent += Now() - worker.start;
   job.cursor += std::max<int64_t>(slot.cursor - worker.first_cursor, 0);
   job.tally.Add(slot.tally);

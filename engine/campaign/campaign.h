@@ -64,13 +64,18 @@ class Campaign {
 
  private:
   struct RunningWorker {
-    RunningWorker(Job& job, Campaign& campaign);
+    RunningWorker(Job& job, Campaign& campaign, int64_t first_cursor);
     ~RunningWorker();
 
     Job& job;
     Relevant relevant;
     int64_t first_cursor;
     absl::Duration start;
+    // It is on a later part of a list than another worker is. What it does
+    // counts only once that one has got there as if nothing had happened, so
+    // the outcome is that of one worker.
+    bool is_ahead;
+    std::optional<WorkerProcess::End> end;
     std::optional<Failure> failure;
     std::unique_ptr<WorkerCoverage> coverage;
     WorkerProcess process;
@@ -86,11 +91,17 @@ class Campaign {
 
   void StartTriage();
   void StartWorkers();
+  // Gives the second half of what some worker has left to a new one.
+  bool ShareList();
+  // After a worker of the job has retired.
+  void PassLead(Job& job);
   absl::Status Poll();
+  absl::Status PollWorkers();
+  absl::Status PollTriages();
   absl::Status Interrupt();
   void ReadMessages(RunningWorker& worker);
   bool IsOverdue(const RunningWorker& worker) const;
-  absl::Status Retire(RunningWorker& worker, std::optional<Failure> failure);
+  absl::Status Retire(RunningWorker& worker);
   // Counts the incident and returns true, if a finding accounts for it.
   bool CountRepeat(Job& job, const Incident& incident);
   void Noted(const Entry& entry, const Incident& incident, Job& job);

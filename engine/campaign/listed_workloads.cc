@@ -1,6 +1,7 @@
-// Workloads that go through a fixed list of cases, one worker at a time for
-// each unit, so that the outcome does not depend on timing.
+// Workloads that go through a fixed list of cases, so that the outcome does not
+// depend on timing.
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/campaign/rapidcheck_gen.h"
@@ -26,7 +27,9 @@ class Listed : public Workload {
   }
 
  protected:
-  virtual int64_t Length(const Job& job) const = 0;
+  bool HasMore(const Job& job, const Slot& slot) const {
+    return slot.cursor < std::min(Length(job), slot.end.load());
+  }
 };
 
 class DrawnCases : public Listed {
@@ -35,8 +38,8 @@ class DrawnCases : public Listed {
 
   void Work(const Job& job, Worker& worker) const override {
     const SampleSequence samples(*job.unit, seed_);
-    for (int64_t& cursor = worker.slot().cursor; cursor < cases_;)
-      worker.Check(samples[cursor++].c);
+    for (Slot& slot = worker.slot(); HasMore(job, slot);)
+      worker.Check(samples[slot.cursor++].c);
   }
 
   std::optional<Incident> Current(const Job& job,
@@ -57,8 +60,8 @@ class ReplayedCases : public Listed {
       : cases_(std::move(cases)) {}
 
   void Work(const Job& job, Worker& worker) const override {
-    for (int64_t& cursor = worker.slot().cursor; cursor < Length(job);) {
-      worker.Check(cases_[job.index][cursor++].sample.c, /*thorough=*/true);
+    for (Slot& slot = worker.slot(); HasMore(job, slot);) {
+      worker.Check(cases_[job.index][slot.cursor++].sample.c, /*thorough=*/true);
     }
   }
 

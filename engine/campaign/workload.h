@@ -63,6 +63,8 @@ class Workload {
   }
   // When running workers are to be stopped, by `Now`.
   virtual absl::Duration End() const { return absl::InfiniteDuration(); }
+  // The job's cases, if they are a list that workers can share. Otherwise 0.
+  virtual int64_t Length(const Job&) const { return 0; }
   // Whether each failure is listed, repeats too.
   virtual bool ListsFailures() const { return false; }
 };

@@ -46,6 +46,8 @@ struct Slot {
 
   // How many of its operator's cases have been started or passed over.
   int64_t cursor = 0;
+  // Where another worker takes over a list. The supervisor may lower it.
+  std::atomic<int64_t> end = INT64_MAX;
   Tally tally;
   std::array<int64_t, kMaxFindings> repeats = {};
 

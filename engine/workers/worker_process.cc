@@ -1,5 +1,6 @@
 #include "engine/workers/worker_process.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,7 +8,6 @@
 #include <cstdio>
 #include <ctime>
 #include <fstream>
-#include <new>
 
 #include "absl/log/absl_check.h"
 #include "absl/time/clock.h"
@@ -57,6 +57,12 @@ std::unique_ptr<Backend> StartOrExit(const BackendInfo& backend,
   _exit(EXIT_FAILURE);
 }
 
+// Or else each large case would fault its pages in again.
+void KeepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 std::string LastLine(std::string_view log) {
   log = log.substr(0, log.find_last_not_of('\n') + 1);
   return FirstLine(log.substr(log.rfind('\n') + 1));
@@ -76,14 +82,12 @@ WorkerProcess::WorkerProcess(const BackendInfo& backend,
     : log_(memfd_create("opsieve worker log", MFD_CLOEXEC)),
       grace_(absl::Seconds(backend.grace_seconds)),
       pulse_time_(Now()) {
-  void* shared = mmap(nullptr, sizeof(Slot), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  ABSL_PCHECK(shared != MAP_FAILED && log_ >= 0);
-  slot_ = new (shared) Slot;
+  ABSL_PCHECK(log_ >= 0);
   process_.emplace([&](Channel& channel) {
     dup2(log_, STDOUT_FILENO);
     dup2(log_, STDERR_FILENO);
     Slot& slot = *slot_;
+    KeepFreedMemory();
     if (coverage != nullptr) coverage->Start(channel);
     const std::unique_ptr<Backend> reference =
         StartOrExit(**FindBackend(kReferenceBackend), {});
@@ -99,9 +103,7 @@ WorkerProcess::WorkerProcess(const BackendInfo& backend,
         backend.name == kReferenceBackend ? nullptr : StartOrExit(backend, own);
     const auto on_call = [&](const PendingCall& pending) {
       slot.stage = pending.stage;
-      slot.elements = 0;
-      for (const Tensor* tensor : pending.call.tensors())
-        slot.elements += tensor->numel();
+      slot.elements = pending.call.numel();
       slot.phase.store(Phase::kInCall, std::memory_order_relaxed);
       slot.calls.store(slot.calls.load(std::memory_order_relaxed) + 1,
                        std::memory_order_relaxed);
@@ -123,7 +125,6 @@ WorkerProcess::WorkerProcess(const BackendInfo& backend,
 
 WorkerProcess::~WorkerProcess() {
   process_.reset();
-  munmap(slot_, sizeof(Slot));
   close(log_);
 }
 

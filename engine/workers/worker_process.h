@@ -10,6 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "engine/workers/process.h"
+#include "engine/workers/shared_memory.h"
 #include "engine/workers/slot.h"
 #include "properties/trial.h"
 
@@ -50,14 +51,15 @@ class WorkerProcess {
   std::string Stack() const;
   void Kill() { process_->Kill(); }
 
-  const Slot& slot() const { return *slot_; }
+  Slot& slot() const { return *slot_; }
   Channel& channel() { return process_->channel(); }
 
  private:
   std::optional<Failure> CheckVitals(absl::Duration patience);
   std::string Log() const;
 
-  Slot* slot_;
+  SharedArray<Slot> shared_{1};
+  Slot* slot_ = new (shared_.data()) Slot;
   int log_;
   absl::Duration grace_;
   std::optional<Process> process_;

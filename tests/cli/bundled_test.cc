@@ -9,7 +9,7 @@ namespace {
 using ::testing::HasSubstr;
 
 Ran Bench(const Words& arguments) {
-  return Run(Words{"python", SourceFolder() / "bench/planted.py",
+  return Run(Words{"python", SourceFolder() / "bench/main.py",
                    OpsieveBinary().parent_path().parent_path()} +
              arguments);
 }

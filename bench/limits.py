@@ -1,0 +1,46 @@
+"""How near the limits each way of running is"""
+
+import json
+import statistics
+
+from harness import ALL_CORES, Harness, goal, header, on_cores, op_flags, row
+
+CASES = 10_000
+FUZZ_SECONDS = 10
+AGREEMENT = "--property=agreement"
+
+
+def measure(harness: Harness) -> None:
+    listed = harness.run("opsieve", "list", "--backend=vulkan", "--json").output
+    ops = [entry["op"] for entry in json.loads(listed)]
+    header("back end", "`check`", "2 jobs", "`fuzz`", "all properties")
+    runs = {}
+    for backend in "cpu", "cuda-host", "vulkan":
+        flags = (f"--backend={backend}", *op_flags(ops))
+        cases = CASES // 4 if backend == "vulkan" else CASES
+        # This also fills the driver's cache of shaders.
+        harness.campaign("check", *flags, "--cases", 100)
+        everything = harness.campaign("check", *flags, "--cases", cases // 4)
+        one = harness.campaign("check", *flags, AGREEMENT, "--cases", cases)
+        with on_cores(2):
+            two = harness.campaign("check", *flags, AGREEMENT, "--cases", cases, jobs=2)
+        fuzz = harness.campaign("fuzz", *flags, AGREEMENT, "--time", FUZZ_SECONDS)
+        row(f"`{backend}`", one.rate, two.rate, fuzz.rate, everything.rate)
+        runs[backend] = one, two, fuzz
+
+    print()
+    for backend, (one, two, fuzz) in runs.items():
+        goal(f"`fuzz` against `check` on `{backend}`", fuzz.rate / one.rate, least=0.5)
+        if len(ALL_CORES) > 1:
+            goal(f"Two jobs against one on `{backend}`", two.rate / one.rate, least=1.8)
+    bare = harness.bare_calls("vulkan", CASES // 4, *ops)
+    costs = [
+        1 / rate / sum(bare[f"aten::{op}"].values())
+        for op, rate in runs["vulkan"][0].agreement_rates().items()
+    ]
+    submit = statistics.fmean(times["tested"] for times in bare.values()) * 1e6
+    goal(
+        f"Time on `vulkan` against a bare submit of {submit:.0f} µs and the reference",
+        statistics.geometric_mean(costs),
+        most=3,
+    )
