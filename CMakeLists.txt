@@ -1,7 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS opsieve/version.h version REGEX "define OPSIEVE_VERSION_STRING")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(opsieve VERSION ${version} LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "opsieve needs GCC 16 or newer, and this is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(OPSIEVE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(OPSIEVE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
@@ -11,7 +15,7 @@ option(OPSIEVE_INSTALL "Make the rules that install opsieve" ${PROJECT_IS_TOP_LE
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -38,8 +42,8 @@ if(OPSIEVE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
-add_subdirectory(kernels)
 include(Unite)
+add_subdirectory(kernels)
 
 # One object library for each folder, which may use only what it names.
 function(opsieve_layer name)

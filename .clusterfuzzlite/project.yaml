@@ -1,3 +1,3 @@
 language: c++
-# Ubuntu 20.04's libstdc++ is too old for C++20.
+# Ubuntu 20.04's libstdc++ is too old for C++23.
 base_os_version: ubuntu-24-04

@@ -50,7 +50,7 @@ absl::StatusOr<const BackendInfo*> FindBackend(std::string_view name) {
   if (found != Backends().end()) return &*found;
   std::vector<std::string> names = BackendNames();
   for (const std::string_view other : kPythonBackends) {
-    if (std::ranges::count(names, other) == 0) names.emplace_back(other);
+    if (!std::ranges::contains(names, other)) names.emplace_back(other);
     if (other != name) continue;
     const std::string module = absl::StrReplaceAll(name, {{"-", "_"}});
     OPSIEVE_RETURN_IF_ERROR(
@@ -60,7 +60,7 @@ absl::StatusOr<const BackendInfo*> FindBackend(std::string_view name) {
   // Devices join when they are asked for, since CUDA's kernels are slow to
   // load.
   for (const std::string& device : TorchDeviceNames()) {
-    if (std::ranges::count(names, device) == 0) names.push_back(device);
+    if (!std::ranges::contains(names, device)) names.push_back(device);
     if (device != name) continue;
     OPSIEVE_ASSIGN_OR_RETURN(BackendInfo info, TorchDeviceInfo(device));
     return &Backends().emplace_back(std::move(info));

@@ -94,7 +94,7 @@ absl::StatusOr<Binding> Binding::Create(const Schema& kernel,
   binding.outs_ = FindOuts(kernel, twin);
   std::vector<const Parameter*>& sources = binding.sources_;
   const auto is_out = [&](const Parameter& p) {
-    return std::ranges::count(binding.outs_, &p) > 0;
+    return std::ranges::contains(binding.outs_, &p);
   };
   const auto is_free = [&](const Parameter& p) {
     return std::ranges::count(sources, &p) +
@@ -196,7 +196,7 @@ Case Binding::Call(const Case& c, std::span<const Array> results) const {
   };
   for (size_t i = 0; i < sources_.size(); ++i) {
     const Parameter& parameter = kernel_->parameters[i];
-    if (std::ranges::count(outs_, &parameter) > 0) {
+    if (std::ranges::contains(outs_, &parameter)) {
       Tensors list;
       while (parameter.type == Type::kTensors && output < results.size())
         list.emplace_back(next_out());

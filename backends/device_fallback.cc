@@ -9,7 +9,7 @@
 namespace opsieve {
 namespace {
 
-thread_local FallbackWatch* watch = nullptr;
+thread_local FallbackWatch* fallback_watch = nullptr;
 
 // What any device must have, and what its fallback uses too.
 bool MovesBytes(std::string_view name) {
@@ -52,20 +52,20 @@ FallbackWatch::FallbackWatch(c10::DeviceType device)
       callback_(at::addThreadLocalCallback(
           at::RecordFunctionCallback(
               [](const at::RecordFunction& call) {
-                if (watch) watch->Enter(call);
+                if (fallback_watch) fallback_watch->Enter(call);
                 return std::unique_ptr<at::ObserverContext>();
               },
               [](const at::RecordFunction&, at::ObserverContext*) {
-                if (watch) watch->Leave();
+                if (fallback_watch) fallback_watch->Leave();
               })
               .needsInputs(true)
               .scopes({at::RecordScope::FUNCTION}))) {
-  watch = this;
+  fallback_watch = this;
 }
 
 FallbackWatch::~FallbackWatch() {
   at::removeCallback(callback_);
-  watch = nullptr;
+  fallback_watch = nullptr;
 }
 
 FallbackWatch::Work FallbackWatch::Classify(

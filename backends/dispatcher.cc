@@ -84,7 +84,7 @@ bool IsRunningStatistic(const c10::FunctionSchema& schema,
   constexpr std::string_view kUnmarked[] = {
       "aten::batch_norm", "aten::instance_norm", "aten::native_batch_norm"};
   return argument.name().starts_with("running_") &&
-         std::ranges::count(kUnmarked, schema.name()) > 0;
+         std::ranges::contains(kUnmarked, schema.name());
 }
 
 Schema Convert(const c10::FunctionSchema& from) {

@@ -50,7 +50,8 @@ void FillWords(std::byte* begin, std::byte* end, uint64_t word) {
 const std::byte* FindChange(const std::byte* at, const std::byte* end,
                             uint64_t word) {
   const auto byte_at = [word](const std::byte* at) {
-    return static_cast<std::byte>(word >> reinterpret_cast<uintptr_t>(at) % 2 * 8);
+    return static_cast<std::byte>(word >>
+                                  reinterpret_cast<uintptr_t>(at) % 2 * 8);
   };
   // Poison repeats after two bytes, so an intact band equals itself, shifted.
   if (end - at > 2 && at[0] == byte_at(at) && at[1] == byte_at(at + 1) &&
@@ -63,7 +64,7 @@ const std::byte* FindChange(const std::byte* at, const std::byte* end,
 struct Block {
   std::byte* begin;  // Of the front band.
   std::byte* data;
-  std::byte* end;    // Of the back band.
+  std::byte* end;  // Of the back band.
   size_t bytes;
   size_t charged;  // Against the limit.
   uint64_t word;
@@ -85,15 +86,15 @@ class Heap {
     const size_t tail =
         RoundUp(bytes, kAlignment) + (policy_.guard_pages ? 0 : kBandBytes);
     size_t length = kBandBytes + tail;
-    std::byte* begin =
-        stacked_.empty() ? arena_ : stacked_.back().end;
+    std::byte* begin = stacked_.empty() ? arena_ : stacked_.back().end;
     const bool mapped = policy_.guard_pages || length > kLargestArenaBlock ||
                         begin + length > arena_ + kArenaBytes;
     if (mapped) begin = Map(length = RoundUp(length, getpagesize()));
     if (begin == nullptr) return nullptr;
     std::byte* data = begin + length - tail;
-    const Block block = {begin, data, begin + length, bytes, charged,
-                         policy_.poison * uint64_t{0x0001'0001'0001'0001}};
+    const Block block = {
+        begin, data,    begin + length,
+        bytes, charged, policy_.poison * uint64_t{0x0001'0001'0001'0001}};
     if (policy_.sparse) {
       PaintBands(block);
     } else {

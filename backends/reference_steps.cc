@@ -173,7 +173,7 @@ class Step {
            !name.starts_with("empty") && !name.starts_with("new_empty") &&
            !name.starts_with("resize") &&
            std::ranges::none_of(schema_.arguments(), is_view) &&
-           std::ranges::count(kMovers, name) == 0;
+           !std::ranges::contains(kMovers, name);
   }
 
   void TakeOperands() {
@@ -222,8 +222,8 @@ class Step {
     constexpr double kSaturated = 16;
     const bool is_function =
         op_.hasTag(at::Tag::pointwise) &&
-        std::ranges::count(kPlainArithmetic, absl::StripSuffix(Name(), "_")) ==
-            0 &&
+        !std::ranges::contains(kPlainArithmetic,
+                               absl::StripSuffix(Name(), "_")) &&
         operands_.size() == 1 && operands_[0].nbytes() == result.nbytes();
     const std::span<double> input =
         is_function ? PartsOf(operands_[0]) : std::span<double>();

@@ -71,7 +71,7 @@ void RegisterStandIn(StandIn stand_in) {
 }
 
 bool IsStandIn(const BackendInfo& backend) {
-  return std::ranges::count(StandIns(), backend.name, &StandIn::name) > 0;
+  return std::ranges::contains(StandIns(), backend.name, &StandIn::name);
 }
 
 }  // namespace opsieve

@@ -100,7 +100,8 @@ Outcome Caught(absl::FunctionRef<Outcome()> run) {
 }
 
 // What a kernel that spoils the device's context has done, for this case.
-Outcome Poisoned(const Case& call, const RunOptions& options, const std::string& error) {
+Outcome Poisoned(const Case& call, const RunOptions& options,
+                 const std::string& error) {
   // An assert is how a kernel refuses values that the host never sees.
   const bool refused = call.expect.kind == Expect::kError ||
                        (!IsSurelyValid(call, options) &&
@@ -158,7 +159,8 @@ class TorchBackend : public Backend {
     const Outcome inspected =
         Caught([&] { return Outcome{.damage = Inspect(torch_call)}; });
     guarded_memory::SetPolicy({});
-    if (!inspected.returned()) return Poisoned(call, options, inspected.message);
+    if (!inspected.returned())
+      return Poisoned(call, options, inspected.message);
     outcome.damage = inspected.damage;
     return outcome;
   }

@@ -44,10 +44,10 @@ double TimeCall(const Case& c) {
   torch::jit::Stack stack;
   for (const Parameter& parameter : op.schema.parameters) {
     const Value* value = c.Find(parameter.name);
-    stack.push_back(ToIValue(
-        parameter.type,
-        *(value ? parameter.Coerce(*value) : parameter.default_value),
-        [](const Tensor& tensor) { return Materialize(tensor); }));
+    stack.push_back(
+        ToIValue(parameter.type,
+                 *(value ? parameter.Coerce(*value) : parameter.default_value),
+                 [](const Tensor& tensor) { return Materialize(tensor); }));
   }
   const torch::jit::Stack outlives_the_call = stack;
   const double start = Seconds();

@@ -51,4 +51,6 @@ def measure(harness: Harness) -> None:
     print()
     goal("Growth of time or memory with 10 times the elements", max(growths), most=10)
     worst = max(judging, key=judging.__getitem__)
-    goal(f"Judging against the reference, at most: `{worst[0]}`", judging[worst], most=2)
+    goal(
+        f"Judging against the reference, at most: `{worst[0]}`", judging[worst], most=2
+    )

@@ -17,7 +17,7 @@ def measure(harness: Harness) -> None:
     runs = {}
     for backend in "cpu", "cuda-host", "vulkan":
         flags = (f"--backend={backend}", *op_flags(ops))
-        cases = CASES // 4 if backend == "vulkan" else CASES
+        cases = CASES // 10 if backend == "vulkan" else CASES
         # This also fills the driver's cache of shaders.
         harness.campaign("check", *flags, "--cases", 100)
         everything = harness.campaign("check", *flags, "--cases", cases // 4)
@@ -33,7 +33,7 @@ def measure(harness: Harness) -> None:
         goal(f"`fuzz` against `check` on `{backend}`", fuzz.rate / one.rate, least=0.5)
         if len(ALL_CORES) > 1:
             goal(f"Two jobs against one on `{backend}`", two.rate / one.rate, least=1.8)
-    bare = harness.bare_calls("vulkan", CASES // 4, *ops)
+    bare = harness.bare_calls("vulkan", CASES // 10, *ops)
     costs = [
         1 / rate / sum(bare[f"aten::{op}"].values())
         for op, rate in runs["vulkan"][0].agreement_rates().items()

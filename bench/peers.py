@@ -67,7 +67,9 @@ def compare_rates(harness: Harness) -> None:
     bare = harness.bare_calls("cpu", CASES, *(f"aten::{name}" for name in names))
 
     peers = list(peers_of(OPERATORS[0]))
-    header("operator", *peers, "opsieve", "lead", "all properties", "lead", "bare calls")
+    header(
+        "operator", *peers, "opsieve", "lead", "all properties", "lead", "bare calls"
+    )
     leads, all_leads, costs = {}, {}, {}
     for op in OPERATORS:
         name = op.name

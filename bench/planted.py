@@ -216,7 +216,9 @@ def select(globs: list[str]) -> list[Bug]:
 def measure(build: Path, bugs: list[Bug], seconds: float, seed: int) -> bool:
     lab = Lab(build)
     print("\n## Planted bugs")
-    header("bug", "kind", "back end", "samples", "found in", "shrunk in", "elements", "as")
+    header(
+        "bug", "kind", "back end", "samples", "found in", "shrunk in", "elements", "as"
+    )
     rows = []
     for bug in bugs:
         lab.plant(bug)

@@ -23,6 +23,7 @@ function(opsieve_interface name)
 endfunction()
 
 opsieve_interface(torch LibTorch::LibTorch)
+# Users' kernels may be held to what nvcc and LibTorch take, so installed headers need no more.
 target_compile_features(opsieve_with_torch INTERFACE cxx_std_20)
 
 target_link_libraries(opsieve INTERFACE opsieve_with_torch)

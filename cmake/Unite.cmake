@@ -1,5 +1,5 @@
-# Most of a compiler's time goes to headers, so the files of a folder are compiled a dozen at a
-# time. A name in an unnamed namespace must therefore be unique in its folder.
+# Most of a compiler's time goes to headers, so the files of a target are compiled some two dozen
+# at a time. A name in an unnamed namespace must therefore be unique in its target.
 #
 # CMake's own unity builds put their files where ccache cannot recognise them in another project.
 
@@ -10,21 +10,20 @@ function(opsieve_unite variable target)
   if(NOT OPSIEVE_UNITE)
     return()
   endif()
+  list(LENGTH ${variable} count)
+  math(EXPR units "(${count} + 27) / 28")
+  set(index 0)
   foreach(source IN LISTS ${variable})
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    cmake_path(GET source PARENT_PATH folder)
-    list(APPEND in_${folder} ${source})
-    list(LENGTH in_${folder} count)
-    math(EXPR dozen "(${count} + 11) / 12")
-    list(APPEND units ${folder}/${dozen})
-    string(APPEND text_${folder}/${dozen} "#include \"${source}\"\n")
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${opsieve_SOURCE_DIR})
+    math(EXPR unit "1 + ${index} * ${units} / ${count}")
+    math(EXPR index "${index} + 1")
+    string(APPEND text_${unit} "#include \"${source}\"\n")
   endforeach()
-  list(REMOVE_DUPLICATES units)
-  foreach(unit IN LISTS units)
-    string(REPLACE / - name ${unit})
-    set(file ${CMAKE_BINARY_DIR}/opsieve_units/${target}/${name}.cc)
+  set(united "")
+  foreach(unit RANGE 1 ${units})
+    set(file ${CMAKE_BINARY_DIR}/opsieve_units/${target}-${unit}.cc)
     file(CONFIGURE OUTPUT ${file} CONTENT "${text_${unit}}")
-    list(APPEND files ${file})
+    list(APPEND united ${file})
   endforeach()
-  set(${variable} ${files} PARENT_SCOPE)
+  set(${variable} ${united} PARENT_SCOPE)
 endfunction()

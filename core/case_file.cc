@@ -48,7 +48,7 @@ absl::StatusOr<std::vector<Case>> ParseCases(std::string_view text) {
 bool TouchesFiles(std::string_view op) {
   constexpr std::string_view kNames[] = {"aten::from_file", "aten::save",
                                          "debugprims::load_tensor"};
-  return std::ranges::count(kNames, op.substr(0, op.find('.'))) > 0;
+  return std::ranges::contains(kNames, op.substr(0, op.find('.')));
 }
 
 }  // namespace opsieve

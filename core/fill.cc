@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "core/elements.h"
-#include "core/vectorized.h"
 #include "core/layout.h"
 #include "core/recording.h"
 #include "core/regimes.h"
+#include "core/vectorized.h"
 
 namespace opsieve {
 namespace {
@@ -97,8 +97,7 @@ void WriteBatch(const Tensor& tensor, DType made, Batch& batch,
   }
 }
 
-void WriteRegime(const Tensor& tensor, DimsView strides,
-                                    std::byte* first) {
+void WriteRegime(const Tensor& tensor, DimsView strides, std::byte* first) {
   const DType made = tensor.fill.dtype.value_or(tensor.dtype);
   const auto write = IsInexact(made) ? WriteBatch<double> : WriteBatch<int64_t>;
   Batch batch;

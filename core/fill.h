@@ -16,7 +16,8 @@ namespace opsieve {
 void WriteElements(const Tensor& tensor, std::byte* storage);
 
 // What `storage` holds at the elements, in row-major order.
-std::vector<Number> ReadElements(const Tensor& tensor, const std::byte* storage);
+std::vector<Number> ReadElements(const Tensor& tensor,
+                                 const std::byte* storage);
 
 // The values in row-major order, as if no two elements overlapped.
 std::vector<Number> RecipeValues(const Tensor& tensor);

@@ -10,17 +10,14 @@
 namespace opsieve {
 namespace {
 
-TraitValue Is(bool flag) { return flag ? "true" : "false"; }
-TraitValue Count(int64_t count) { return static_cast<double>(count); }
-
 // The first jagged tensor of a case.
-struct Source {
+struct JaggedSource {
   const Case& c;
   const Tensor& t;
   const Jagged& j;
 };
 
-TraitValue KindsOfDim(const Source& s) {
+TraitValue KindsOfDim(const JaggedSource& s) {
   if (s.c.Find("dim") == nullptr) return None();
   if (!s.c.Find<int64_t>("dim") && s.c.Get("dim", Dims()).empty()) return "all";
   const NamedDims named = DimsNamed(s.c);
@@ -32,7 +29,7 @@ TraitValue KindsOfDim(const Source& s) {
 }
 
 // The widest of the ways in which the dense operands broadcast.
-TraitValue Broadcast(const Source& s) {
+TraitValue Broadcast(const JaggedSource& s) {
   constexpr std::string_view kForms[] = {"none",   "scalar", "ones",
                                          "normal", "ragged", "batch"};
   const int64_t rank = NestedRank(s.t);
@@ -54,34 +51,34 @@ TraitValue Broadcast(const Source& s) {
   return std::string(kForms[widest]);
 }
 
-TraitValue RowsInHoles(const Source& s) {
-  return Count(s.t.sizes[s.j.ragged_dim - 1] - std::ssize(RowsOf(s.j)));
+TraitValue RowsInHoles(const JaggedSource& s) {
+  return AsCount(s.t.sizes[s.j.ragged_dim - 1] - std::ssize(RowsOf(s.j)));
 }
 
-struct Field {
+struct JaggedField {
   std::string_view name;
   std::string_view aspect;
-  TraitValue (*read)(const Source&);
+  TraitValue (*read)(const JaggedSource&);
 };
 
 // clang-format off
-constexpr Field kFields[] = {
+constexpr JaggedField kJaggedFields[] = {
   {"jagged.dims", "dim", KindsOfDim},
-  {"jagged.holes", "form", [](const Source& s) { return Is(!s.j.lengths.empty()); }},
-  {"jagged.transposed", "form", [](const Source& s) { return Is(s.j.ragged_dim > 1); }},
-  {"jagged.cached_lengths", "form", [](const Source& s) { return Is(s.j.cached_lengths); }},
-  {"jagged.empty_component", "lengths", [](const Source& s) { return Is(std::ranges::min(Lengths(s.j)) == 0); }},
-  {"jagged.uneven", "lengths", [](const Source& s) { return Is(IsUneven(s.j)); }},
+  {"jagged.holes", "form", [](const JaggedSource& s) { return AsFlag(!s.j.lengths.empty()); }},
+  {"jagged.transposed", "form", [](const JaggedSource& s) { return AsFlag(s.j.ragged_dim > 1); }},
+  {"jagged.cached_lengths", "form", [](const JaggedSource& s) { return AsFlag(s.j.cached_lengths); }},
+  {"jagged.empty_component", "lengths", [](const JaggedSource& s) { return AsFlag(std::ranges::min(Lengths(s.j)) == 0); }},
+  {"jagged.uneven", "lengths", [](const JaggedSource& s) { return AsFlag(IsUneven(s.j)); }},
   {"jagged.broadcast", "sizes", Broadcast},
   {"jagged.rows_in_holes", "form", RowsInHoles},
-  {"jagged.components", "lengths", [](const Source& s) { return Count(std::ssize(s.j.offsets) - 1); }},
-  {"jagged.shortest", "lengths", [](const Source& s) { return Count(std::ranges::min(Lengths(s.j))); }},
-  {"jagged.longest", "lengths", [](const Source& s) { return Count(std::ranges::max(Lengths(s.j))); }},
-  {"jagged.first_length", "lengths", [](const Source& s) { return Count(Lengths(s.j)[0]); }},
-  {"jagged.rank", "sizes", [](const Source& s) { return Count(NestedRank(s.t)); }},
-  {"jagged.ragged_dim", "form", [](const Source& s) { return Count(s.j.ragged_dim); }},
-  {"jagged.requires_grad", "form", [](const Source& s) { return Is(std::ranges::any_of(s.c.tensors(), &Tensor::requires_grad)); }},
-  {"jagged.empty", "sizes", [](const Source& s) { return Is(Product(NestedSizes(s.t)) == 0); }},
+  {"jagged.components", "lengths", [](const JaggedSource& s) { return AsCount(std::ssize(s.j.offsets) - 1); }},
+  {"jagged.shortest", "lengths", [](const JaggedSource& s) { return AsCount(std::ranges::min(Lengths(s.j))); }},
+  {"jagged.longest", "lengths", [](const JaggedSource& s) { return AsCount(std::ranges::max(Lengths(s.j))); }},
+  {"jagged.first_length", "lengths", [](const JaggedSource& s) { return AsCount(Lengths(s.j)[0]); }},
+  {"jagged.rank", "sizes", [](const JaggedSource& s) { return AsCount(NestedRank(s.t)); }},
+  {"jagged.ragged_dim", "form", [](const JaggedSource& s) { return AsCount(s.j.ragged_dim); }},
+  {"jagged.requires_grad", "form", [](const JaggedSource& s) { return AsFlag(std::ranges::any_of(s.c.tensors(), &Tensor::requires_grad)); }},
+  {"jagged.empty", "sizes", [](const JaggedSource& s) { return AsFlag(Product(NestedSizes(s.t)) == 0); }},
 };
 // clang-format on
 
@@ -90,7 +87,7 @@ constexpr Field kFields[] = {
 std::span<const Trait> JaggedTraits() {
   static const absl::NoDestructor<std::vector<Trait>> traits([] {
     std::vector<Trait> all;
-    for (const Field& field : kFields)
+    for (const JaggedField& field : kJaggedFields)
       all.push_back({std::string(field.name), std::string(field.aspect)});
     return all;
   }());
@@ -99,8 +96,9 @@ std::span<const Trait> JaggedTraits() {
 
 TraitValue EvaluateJagged(std::string_view trait, const Case& c) {
   const Tensor* tensor = FirstJagged(c);
-  const Field* field = std::ranges::find(kFields, trait, &Field::name);
-  if (tensor == nullptr || field == std::end(kFields)) return None();
+  const JaggedField* field =
+      std::ranges::find(kJaggedFields, trait, &JaggedField::name);
+  if (tensor == nullptr || field == std::end(kJaggedFields)) return None();
   return field->read({c, *tensor, *tensor->jagged});
 }
 

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "core/elements.h"
-#include "core/vectorized.h"
 #include "core/random.h"
+#include "core/vectorized.h"
 
 namespace opsieve {
 namespace {
@@ -72,7 +72,8 @@ class Filler {
               // In two steps, since the whole power may be subnormal.
               const int64_t exponent = InShortRange(Mix(bits), -limit, limit);
               return Sign(bits) * (1 + UnitInterval(bits)) *
-                     PowerOfTwo(exponent / 2) * PowerOfTwo(exponent - exponent / 2 - 1);
+                     PowerOfTwo(exponent / 2) *
+                     PowerOfTwo(exponent - exponent / 2 - 1);
             });
       case Regime::kEdges:
         return Each([edges = RealEdges()](uint64_t bits) {
@@ -108,11 +109,10 @@ class Filler {
         });
       case Regime::kEdges:
       case Regime::kSpecial:
-        return Each(
-            [edges = std::array<int64_t, 7>{0, 1, -1, min, min + 1, max,
-                                            max - 1}](uint64_t bits) {
-              return edges[bits % edges.size()];
-            });
+        return Each([edges = std::array<int64_t, 7>{0, 1, -1, min, min + 1, max,
+                                                    max - 1}](uint64_t bits) {
+          return edges[bits % edges.size()];
+        });
       default:
         return Wholes();
     }
@@ -214,7 +214,8 @@ void ValuesAt(const Fill& fill, DType dtype, std::span<const uint64_t> keys,
   const Filler filler(fill, dtype, keys, values);
   filler.Reals();
   if (fill.absolute) {
-    for (double& value : std::span(values, keys.size())) value = std::abs(value);
+    for (double& value : std::span(values, keys.size()))
+      value = std::abs(value);
   }
   if (!fill.range) return;
   const auto [low, high] = *fill.range;
@@ -255,10 +256,10 @@ void ValuesAt(const Fill& fill, DType dtype, std::span<const uint64_t> keys,
   const uint64_t count = static_cast<uint64_t>(high) - low + 1;
   const auto wrap = [&](const auto& remainder) {
     Vectorized([=] {
-    for (int64_t& value : std::span(values, keys.size())) {
-      value = static_cast<int64_t>(
-          low + remainder(static_cast<uint64_t>(value) - low));
-    }
+      for (int64_t& value : std::span(values, keys.size())) {
+        value = static_cast<int64_t>(
+            low + remainder(static_cast<uint64_t>(value) - low));
+      }
     });
   };
   if ((count & (count - 1)) == 0) {

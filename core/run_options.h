@@ -23,9 +23,9 @@ inline constexpr Poison kFinitePoison = {0x4a4a, 0xcb4b};
 
 struct RunOptions {
   Poison poison = kNanPoison;
-  bool check_inputs = false;  // That they and the gaps in them are unchanged.
-  bool guard_pages = false;   // Slow, but reads past the end fault too.
-  bool wide_default = false;  // float64 is the default dtype.
+  bool check_inputs = false;   // That they and the gaps in them are unchanged.
+  bool guard_pages = false;    // Slow, but reads past the end fault too.
+  bool wide_default = false;   // float64 is the default dtype.
   bool maybe_extreme = false;  // Even if the case says that it is valid.
   int threads = 1;
   // Gives the gradients of the tensors that require grad, and not the results.

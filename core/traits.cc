@@ -12,8 +12,6 @@
 namespace opsieve {
 namespace {
 
-TraitValue Is(bool flag) { return flag ? "true" : "false"; }
-TraitValue Count(int64_t count) { return static_cast<double>(count); }
 template <typename Enum>
 TraitValue Word(Enum value) {
   return std::string(Name(value));
@@ -36,7 +34,7 @@ TraitValue SizeAt(const Tensor& tensor, int64_t dim, int64_t modulus = 0) {
   const int64_t rank = NestedRank(tensor);
   if (dim < -rank || dim >= rank) return None();
   const int64_t size = NestedSizes(tensor)[dim < 0 ? dim + rank : dim];
-  return Count(modulus == 0 ? size : size % modulus);
+  return AsCount(modulus == 0 ? size : size % modulus);
 }
 
 // How many lines run along "dim": the product of the other sizes.
@@ -58,7 +56,7 @@ std::vector<double> Parts(const Source& s) {
 }
 
 TraitValue Any(const Source& s, bool (*test)(double)) {
-  return Is(std::ranges::any_of(Parts(s), test));
+  return AsFlag(std::ranges::any_of(Parts(s), test));
 }
 
 // The greatest key, with the given sign. Keys that are NaN do not count.
@@ -81,44 +79,44 @@ TraitValue PlacedIn(const std::optional<Placement>& placement,
 
 // clang-format off
 constexpr Field kTensorFields[] = {
-  {"empty", "sizes", [](const Source& s) { return Is(s.t.numel() == 0); }},
-  {"jagged", "form", [](const Source& s) { return FirstJagged(s.c) ? Is(s.t.jagged.has_value()) : TraitValue(); }},
+  {"empty", "sizes", [](const Source& s) { return AsFlag(s.t.numel() == 0); }},
+  {"jagged", "form", [](const Source& s) { return FirstJagged(s.c) ? AsFlag(s.t.jagged.has_value()) : TraitValue(); }},
   {"dtype", "dtype", [](const Source& s) { return Word(s.t.dtype); }},
-  {"contiguous", "layout", [](const Source& s) { return Is(IsContiguous(s.t)); }},
-  {"dense", "layout", [](const Source& s) { return Is(IsDense(s.t)); }},
-  {"channels_last", "layout", [](const Source& s) { return Is(IsChannelsLast(s.t)); }},
-  {"expanded", "layout", [](const Source& s) { return Is(IsExpanded(s.t)); }},
-  {"overlaps", "layout", [](const Source& s) { return Is(MayOverlap(s.t)); }},
-  {"offset", "layout", [](const Source& s) { return Count(s.t.offset); }},
-  {"stride[-1]", "layout", [](const Source& s) { return s.t.strides.empty() ? TraitValue() : Count(s.t.strides.back()); }},
+  {"contiguous", "layout", [](const Source& s) { return AsFlag(IsContiguous(s.t)); }},
+  {"dense", "layout", [](const Source& s) { return AsFlag(IsDense(s.t)); }},
+  {"channels_last", "layout", [](const Source& s) { return AsFlag(IsChannelsLast(s.t)); }},
+  {"expanded", "layout", [](const Source& s) { return AsFlag(IsExpanded(s.t)); }},
+  {"overlaps", "layout", [](const Source& s) { return AsFlag(MayOverlap(s.t)); }},
+  {"offset", "layout", [](const Source& s) { return AsCount(s.t.offset); }},
+  {"stride[-1]", "layout", [](const Source& s) { return s.t.strides.empty() ? TraitValue() : AsCount(s.t.strides.back()); }},
   {"layout", "layout", [](const Source& s) { return Word(Classify(s.t)); }},
-  {"shares", "layout", [](const Source& s) { return Is(!s.t.shares.empty()); }},
-  {"conj", "layout", [](const Source& s) { return Is(s.t.conj); }},
-  {"neg", "layout", [](const Source& s) { return Is(s.t.neg); }},
-  {"odd_bools", "layout", [](const Source& s) { return Is(s.t.odd_bools); }},
+  {"shares", "layout", [](const Source& s) { return AsFlag(!s.t.shares.empty()); }},
+  {"conj", "layout", [](const Source& s) { return AsFlag(s.t.conj); }},
+  {"neg", "layout", [](const Source& s) { return AsFlag(s.t.neg); }},
+  {"odd_bools", "layout", [](const Source& s) { return AsFlag(s.t.odd_bools); }},
   {"storage", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::storage); }},
   {"packing", "placement", [](const Source& s) { return PlacedIn(s.t.placement, &Placement::packing); }},
-  {"prepacked", "placement", [](const Source& s) { return s.t.placement ? Is(s.t.placement->prepacked) : TraitValue(); }},
+  {"prepacked", "placement", [](const Source& s) { return s.t.placement ? AsFlag(s.t.placement->prepacked) : TraitValue(); }},
   {"size[dim]", "sizes", [](const Source& s) { return SizeAt(s.t, s.c.Get<int64_t>("dim", kMaxRank)); }},
   {"lines", "sizes", Lines},
-  {"numel", "sizes", [](const Source& s) { return Count(s.t.numel()); }},
-  {"rank", "sizes", [](const Source& s) { return Count(NestedRank(s.t)); }},
+  {"numel", "sizes", [](const Source& s) { return AsCount(s.t.numel()); }},
+  {"rank", "sizes", [](const Source& s) { return AsCount(NestedRank(s.t)); }},
   {"size[-1]", "sizes", [](const Source& s) { return SizeAt(s.t, -1); }},
   {"size[0]", "sizes", [](const Source& s) { return SizeAt(s.t, 0); }},
   {"size[1]", "sizes", [](const Source& s) { return SizeAt(s.t, 1); }},
   {"size[-2]", "sizes", [](const Source& s) { return SizeAt(s.t, -2); }},
   {"size[-3]", "sizes", [](const Source& s) { return SizeAt(s.t, -3); }},
-  {"numel%2", "sizes", [](const Source& s) { return Count(s.t.numel() % 2); }},
-  {"numel%4", "sizes", [](const Source& s) { return Count(s.t.numel() % 4); }},
-  {"numel%8", "sizes", [](const Source& s) { return Count(s.t.numel() % 8); }},
-  {"numel%16", "sizes", [](const Source& s) { return Count(s.t.numel() % 16); }},
+  {"numel%2", "sizes", [](const Source& s) { return AsCount(s.t.numel() % 2); }},
+  {"numel%4", "sizes", [](const Source& s) { return AsCount(s.t.numel() % 4); }},
+  {"numel%8", "sizes", [](const Source& s) { return AsCount(s.t.numel() % 8); }},
+  {"numel%16", "sizes", [](const Source& s) { return AsCount(s.t.numel() % 16); }},
   {"size[-1]%4", "sizes", [](const Source& s) { return SizeAt(s.t, -1, 4); }},
   {"size[-1]%8", "sizes", [](const Source& s) { return SizeAt(s.t, -1, 8); }},
   {"size[-3]%4", "sizes", [](const Source& s) { return SizeAt(s.t, -3, 4); }},
   {"size[-2]%4", "sizes", [](const Source& s) { return SizeAt(s.t, -2, 4); }},
   {"has_nan", "values", [](const Source& s) { return Any(s, [](double x) { return std::isnan(x); }); }},
   {"has_inf", "values", [](const Source& s) { return Any(s, [](double x) { return std::isinf(x); }); }},
-  {"finite", "values", [](const Source& s) { return Is(Any(s, [](double x) { return !std::isfinite(x); }) == Is(false)); }},
+  {"finite", "values", [](const Source& s) { return AsFlag(Any(s, [](double x) { return !std::isfinite(x); }) == AsFlag(false)); }},
   {"max_abs", "values", [](const Source& s) { return Greatest(s, 1, Magnitude); }},
   {"min_abs", "values", [](const Source& s) { return Greatest(s, -1, NonZeroMagnitude); }},
   {"max", "values", [](const Source& s) { return Greatest(s, 1, Itself); }},
@@ -131,7 +129,7 @@ template <typename Key>
 TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
   const auto tensors = c.tensors();
   if (tensors.size() < 2) return None();
-  return Is(std::ranges::any_of(tensors, [&](const Tensor* tensor) {
+  return AsFlag(std::ranges::any_of(tensors, [&](const Tensor* tensor) {
     return tensor->*key != tensors[0]->*key;
   }));
 }
@@ -139,7 +137,7 @@ TraitValue TensorsDifferIn(const Case& c, Key Tensor::* key) {
 TraitValue Largest(const Case& c, int64_t (Tensor::*measure)() const) {
   const auto tensors = c.tensors();
   if (tensors.size() < 2) return None();
-  return Count((std::ranges::max(tensors, {}, measure)->*measure)());
+  return AsCount((std::ranges::max(tensors, {}, measure)->*measure)());
 }
 
 bool HasContiguousOut(const Case& c) {
@@ -155,11 +153,11 @@ constexpr Field kCaseFields[] = {
   {"mixed_sizes", "sizes", [](const Source& s) { return TensorsDifferIn(s.c, &Tensor::sizes); }},
   {"largest_numel", "sizes", [](const Source& s) { return Largest(s.c, &Tensor::numel); }},
   {"largest_extent", "layout", [](const Source& s) { return Largest(s.c, &Tensor::extent); }},
-  {"out_contiguous", "out", [](const Source& s) { return Is(HasContiguousOut(s.c)); }},
+  {"out_contiguous", "out", [](const Source& s) { return AsFlag(HasContiguousOut(s.c)); }},
   {"out_layout", "out", [](const Source& s) { return Word(s.c.out.layout); }},
   {"out_size", "out", [](const Source& s) { return Word(s.c.out.size); }},
   {"out_dtype", "out", [](const Source& s) { return s.c.out.dtype ? Word(*s.c.out.dtype) : TraitValue("same"); }},
-  {"resized", "resizing", [](const Source& s) { return s.c.out.placement ? Is(std::ranges::any_of(s.c.tensors(), &Tensor::is_resized)) : TraitValue(); }},
+  {"resized", "resizing", [](const Source& s) { return s.c.out.placement ? AsFlag(std::ranges::any_of(s.c.tensors(), &Tensor::is_resized)) : TraitValue(); }},
   {"out_storage", "placement", [](const Source& s) { return PlacedIn(s.c.out.placement, &Placement::storage); }},
   {"out_packing", "placement", [](const Source& s) { return PlacedIn(s.c.out.placement, &Placement::packing); }},
 };
@@ -167,9 +165,9 @@ constexpr Field kCaseFields[] = {
 
 TraitValue Length(const Source& s) {
   if (const auto* dims = std::get_if<Dims>(&s.value))
-    return Count(dims->size());
+    return AsCount(dims->size());
   if (const auto* list = std::get_if<Tensors>(&s.value))
-    return Count(list->size());
+    return AsCount(list->size());
   return None();
 }
 
@@ -190,8 +188,8 @@ TraitValue IsLast(const Source& s) {
   const auto tensors = s.c.tensors();
   if (dim == nullptr || tensors.empty() || &s.value != s.c.Find("dim"))
     return None();
-  return Is(*dim == -1 ||
-            *dim == std::max<int64_t>(NestedRank(*tensors[0]) - 1, 0));
+  return AsFlag(*dim == -1 ||
+                *dim == std::max<int64_t>(NestedRank(*tensors[0]) - 1, 0));
 }
 
 // Whether a position lies beyond either end of the first tensor, along "dim".
@@ -203,16 +201,17 @@ TraitValue PastSize(const Source& s) {
   const TraitValue length =
       SizeAt(*tensors[0], s.c.Get<int64_t>("dim", kMaxRank));
   const auto* size = std::get_if<double>(&length);
-  return size ? Is(std::abs(static_cast<double>(*position)) > *size) : None();
+  return size ? AsFlag(std::abs(static_cast<double>(*position)) > *size)
+              : None();
 }
 
 TraitValue IsFloatScalar(const Source& s) {
-  return ToNumber(s.value) ? Is(std::holds_alternative<double>(s.value))
+  return ToNumber(s.value) ? AsFlag(std::holds_alternative<double>(s.value))
                            : None();
 }
 
 TraitValue Whole(const Source& s) {
-  if (const auto* flag = std::get_if<bool>(&s.value)) return Is(*flag);
+  if (const auto* flag = std::get_if<bool>(&s.value)) return AsFlag(*flag);
   if (const auto* text = std::get_if<std::string>(&s.value)) return *text;
   if (const auto* dtype = std::get_if<DType>(&s.value)) return Word(*dtype);
   if (std::holds_alternative<Complex>(s.value)) return "complex";
@@ -292,7 +291,7 @@ TraitValue Evaluate(std::string_view trait, const Case& c) {
 bool IsTraitName(std::string_view trait) {
   const auto [owner, name] = Split(trait);
   if (owner == "jagged")
-    return std::ranges::count(JaggedTraits(), trait, &Trait::name) > 0;
+    return std::ranges::contains(JaggedTraits(), trait, &Trait::name);
   return !owner.empty() &&
          (FindField(kTensorFields, name) || FindField(kArgumentFields, name));
 }

@@ -16,6 +16,9 @@ namespace opsieve {
 // None if the case has no such trait.
 using TraitValue = std::variant<None, double, std::string>;
 
+inline TraitValue AsFlag(bool flag) { return flag ? "true" : "false"; }
+inline TraitValue AsCount(int64_t count) { return static_cast<double>(count); }
+
 struct Trait {
   std::string name;
   // What it describes: "dtype", "layout", "sizes", "values" or an argument.

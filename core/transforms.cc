@@ -65,8 +65,8 @@ std::vector<Number> Elements(const Case& c, const Tensor& tensor) {
     writer.conj = writer.neg = writer.odd_bools = false;
     bytes = std::max(bytes, writer.extent() * Info(writer.dtype).bytes);
   }
-  const auto storage = NewStorage(
-      std::max(bytes, tensor.extent() * Info(tensor.dtype).bytes));
+  const auto storage =
+      NewStorage(std::max(bytes, tensor.extent() * Info(tensor.dtype).bytes));
   for (const Tensor& writer : writers) WriteElements(writer, storage.get());
   return ReadElements(tensor, storage.get());
 }

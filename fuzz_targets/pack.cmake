@@ -2,7 +2,7 @@
 #
 # Gives each target that the program holds a name, a seed corpus and options in
 # OUT, as OSS-Fuzz wants them.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(seeds ${PROGRAM}.seeds)
 file(REMOVE_RECURSE ${seeds})

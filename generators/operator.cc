@@ -46,8 +46,8 @@ const Operator* FindOperator(std::string_view name) {
 
 void Define(std::string_view name, DTypes dtypes,
             std::function<void(Gen&)> generate, Semantics semantics) {
-  const std::string full = absl::StrCat(
-      name.find("::") == std::string_view::npos ? "aten::" : "", name);
+  const std::string full =
+      absl::StrCat(!name.contains("::") ? "aten::" : "", name);
   NoteLoadError(
       AddOperator({full, dtypes, std::move(generate), std::move(semantics)}));
 }

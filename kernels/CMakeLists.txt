@@ -1,17 +1,21 @@
 # The bundled kernels. They use nothing else of opsieve, so this folder also
 # builds by itself.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(opsieve_kernels LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  # Alone, each file is compiled by itself, so that an edit is quick to build.
+  function(opsieve_unite)
+  endfunction()
 endif()
 
 find_package(absl CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc ops/*.cc)
+opsieve_unite(sources kernels)
 add_library(opsieve_kernels SHARED ${sources})
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 target_include_directories(opsieve_kernels PUBLIC $<BUILD_INTERFACE:${root}>)

@@ -120,7 +120,7 @@ std::optional<Failure> CheckInvariants(Trial& trial, Property property) {
     const Outcome outcome = Evaluate(holds, trial.c(), leaves);
     // An index out of range, for one, makes the formula itself fail.
     if (outcome.returned() &&
-        std::ranges::count(Dense(outcome.results[0]).integers, 0) == 0)
+        !std::ranges::contains(Dense(outcome.results[0]).integers, 0))
       continue;
     if (HasUnpromisedInput(trial.c(), trial.subject().precision)) {
       trial.inconclusive = true;
@@ -155,7 +155,7 @@ std::optional<Failure> CheckAgreement(Trial& trial) {
       CompareMetadata(trial, Property::kAgreement, got, expected, !by_wide);
   for (size_t i = 0; !failure && i < got.results.size(); ++i) {
     if (trial.CompareOf(i) == Compare::kValues &&
- !IsPlainlyRight(trial, i, got.results[i])) {
+        !IsPlainlyRight(trial, i, got.results[i])) {
       failure = CompareWithOracle(trial, Property::kAgreement, i,
                                   Dense(got.results[i]));
     }

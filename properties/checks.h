@@ -29,6 +29,9 @@ std::optional<Failure> CheckMeta(Trial& trial);
 // Whether the outcome is an error with the expected type and message.
 bool RaisedAsExpected(const Outcome& outcome, const Expectation& expect);
 
+// The failure of a kernel that took an invalid case.
+Failure AcceptedInvalid(Trial& trial, Property property);
+
 // What results must satisfy where their values are open.
 std::optional<Failure> CheckInvariants(Trial& trial, Property property);
 

@@ -113,8 +113,9 @@ std::optional<Failure> CompareWithOracle(Trial& trial, Property property,
   if (misses.empty()) return std::nullopt;
   Failure failure = WrongValues(trial, property, output, got, misses);
   const bool wide = !IsExact(trial, got.dtype);
-  failure.baseline = {wide ? trial.exact() : trial.ReferenceCall(Plain(trial.c())),
-                      {.wide_default = wide}};
+  failure.baseline = {
+      wide ? trial.exact() : trial.ReferenceCall(Plain(trial.c())),
+      {.wide_default = wide}};
   return failure;
 }
 

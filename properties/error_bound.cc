@@ -59,7 +59,8 @@ class ErrorBound {
         s.magnitude =
             std::fmax(s.magnitude, Modulus(magnitudes->Inexact(s.position)));
         // What overflows is inconclusive, and no pass.
-        if (std::isfinite(s.magnitude)) s.allowed = yardstick_.Base(s.magnitude);
+        if (std::isfinite(s.magnitude))
+          s.allowed = yardstick_.Base(s.magnitude);
       }
       drop_explained();
     }
@@ -83,15 +84,15 @@ class ErrorBound {
   }
 
   Case Perturbed(const Case& c, int draw) const {
-    const double step =
-        std::min((kRoundings + 2 * yardstick_.terms) * yardstick_.accumulator.roundoff, 0.25);
+    const double step = std::min(
+        (kRoundings + 2 * yardstick_.terms) * yardstick_.accumulator.roundoff,
+        0.25);
     Random random(draw);
     return MapInexact(c, [&](double x) {
       // The first two draws move all inputs one way.
       const bool up = draw < 2 ? draw == 0 : random.Chance(0.5);
       // Later ones take part of a step too, since a whole one may be a period.
-      const double part =
-          draw < kMostDraws / 2 ? step : step * random.Unit();
+      const double part = draw < kMostDraws / 2 ? step : step * random.Unit();
       return x * (up ? 1 + part : 1 - part);
     });
   }
@@ -106,9 +107,10 @@ class ErrorBound {
         on_absolute = trial_.RunReference(WithAbsoluteValues(finite), true);
       return *on_absolute;
     };
-    const Outcome evaluated = Evaluate(
-        accuracy_.magnitude({finite, output_, yardstick_.terms, yardstick_.accumulator.roundoff}),
-        finite, leaves, &got_.sizes);
+    const Outcome evaluated =
+        Evaluate(accuracy_.magnitude({finite, output_, yardstick_.terms,
+                                      yardstick_.accumulator.roundoff}),
+                 finite, leaves, &got_.sizes);
     if (!evaluated.returned()) {
       trial_.unsupported =
           "the error scale cannot be computed: " + evaluated.message;

@@ -23,6 +23,15 @@ bool RaisedAsExpected(const Outcome& outcome, const Expectation& expect) {
          RE2::PartialMatch(outcome.message, *regex);
 }
 
+Failure AcceptedInvalid(Trial& trial, Property property) {
+  const std::string& cause = trial.c().expect.cause;
+  Failure failure =
+      trial.Fail(property, Symptom::kAccepted,
+                 absl::StrCat("accepted an invalid call (", cause, ")"));
+  failure.signature = cause;
+  return failure;
+}
+
 std::optional<Failure> CheckErrors(Trial& trial) {
   const Subject& subject = trial.subject();
   const Expectation& expect = trial.c().expect;
@@ -34,25 +43,22 @@ std::optional<Failure> CheckErrors(Trial& trial) {
   const bool is_own_rule =
       is_cpu_kernel && (!subject.is_sibling() || trial.c().out.dtype);
   if (expect.libtorch_only && !is_cpu_kernel) return std::nullopt;
-  std::optional<Failure> failure;
   if (outcome.returned()) {
     const bool excused = subject.is_device_kernel()
                              ? trial.RunOnCpu().returned()
                              : !is_own_rule && trial.functional().returned();
     if (excused) return std::nullopt;
-    failure = trial.Fail(
-        Property::kErrors, Symptom::kAccepted,
-        absl::StrCat("accepted an invalid call (", expect.cause, ")"));
-  } else if (is_own_rule && !RaisedAsExpected(outcome, expect)) {
-    failure =
-        trial.Fail(Property::kErrors, Symptom::kWrongError,
-                   absl::StrCat("raised ", outcome.error_type, " \"",
-                                FirstLine(outcome.message), "\" for ",
-                                expect.cause, ", and not ", expect.error_type,
-                                " \"", expect.pattern, "\""));
+    return AcceptedInvalid(trial, Property::kErrors);
   }
   trial.checked.insert(Property::kErrors);
-  if (failure) failure->signature = expect.cause;
+  if (!is_own_rule || RaisedAsExpected(outcome, expect)) return std::nullopt;
+  Failure failure =
+      trial.Fail(Property::kErrors, Symptom::kWrongError,
+                 absl::StrCat("raised ", outcome.error_type, " \"",
+                              FirstLine(outcome.message), "\" for ",
+                              expect.cause, ", and not ", expect.error_type,
+                              " \"", expect.pattern, "\""));
+  failure.signature = expect.cause;
   return failure;
 }
 

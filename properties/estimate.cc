@@ -102,54 +102,53 @@ std::vector<Miss> MissesBeyondEstimate(Trial& trial, size_t output,
                                        const Dense& got, const Dense& truth,
                                        std::vector<Suspect> suspects) {
   const Yardstick yardstick(trial, got.dtype);
-    // Integers move by whole steps, so there a change is no mere sample.
-    const double margin = IsInexact(got.dtype) ? 4 : 1;
-    std::vector<bool> unbounded(got.numel());
-    const auto allow_as_far_as = [&](const Outcome& outcome) {
-      const std::optional<Dense> other = ResultOf(outcome, output, got.sizes);
-      std::erase_if(suspects, [&](Suspect& s) {
-        if (!other) return false;
-        const int64_t i = s.position;
-        const double change = Modulus(other->Inexact(i) - truth.Inexact(i));
-        if (std::isfinite(change)) {
-          s.allowed =
-              std::max(s.allowed, yardstick.Base(truth.FiniteSize(i)) + margin * change);
-        }
-        // Where not one digit stays, some other formula may give anything.
-        if (!(change <= truth.FiniteSize(i))) unbounded[i] = true;
-        return yardstick.Error(got, truth, i) <= s.allowed;
-      });
-    };
-    // No kernel is held to more than its reference does at the same dtypes.
-    allow_as_far_as(trial.native());
-    if (suspects.empty()) return {};
-    Estimate estimate(trial, got.numel());
-    for (int draw = 0; draw < kMostDraws && !suspects.empty(); ++draw)
-      allow_as_far_as(estimate.Jittered(draw));
-    // Normalising caps the change that an error makes, but may not cap it in a
-    // kernel that scales first and subtracts later. Tiny errors show its slope.
-    constexpr double kTiny = 0x1p-20;
-    for (int draw = 4;
-         draw < 8 && !suspects.empty() && estimate.can_scale_down(); ++draw) {
-      const std::optional<Dense> other =
-          ResultOf(estimate.Jittered(draw, kTiny), output, got.sizes);
-      for (const Suspect& s : suspects) {
-        if (other && Modulus(other->Inexact(s.position) -
-                             truth.Inexact(s.position)) > 4 * kTiny * s.allowed)
-          unbounded[s.position] = true;
+  // Integers move by whole steps, so there a change is no mere sample.
+  const double margin = IsInexact(got.dtype) ? 4 : 1;
+  std::vector<bool> unbounded(got.numel());
+  const auto allow_as_far_as = [&](const Outcome& outcome) {
+    const std::optional<Dense> other = ResultOf(outcome, output, got.sizes);
+    std::erase_if(suspects, [&](Suspect& s) {
+      if (!other) return false;
+      const int64_t i = s.position;
+      const double change = Modulus(other->Inexact(i) - truth.Inexact(i));
+      if (std::isfinite(change)) {
+        s.allowed = std::max(
+            s.allowed, yardstick.Base(truth.FiniteSize(i)) + margin * change);
       }
-    }
-    std::vector<Miss> misses;
+      // Where not one digit stays, some other formula may give anything.
+      if (!(change <= truth.FiniteSize(i))) unbounded[i] = true;
+      return yardstick.Error(got, truth, i) <= s.allowed;
+    });
+  };
+  // No kernel is held to more than its reference does at the same dtypes.
+  allow_as_far_as(trial.native());
+  if (suspects.empty()) return {};
+  Estimate estimate(trial, got.numel());
+  for (int draw = 0; draw < kMostDraws && !suspects.empty(); ++draw)
+    allow_as_far_as(estimate.Jittered(draw));
+  // Normalising caps the change that an error makes, but may not cap it in a
+  // kernel that scales first and subtracts later. Tiny errors show its slope.
+  constexpr double kTiny = 0x1p-20;
+  for (int draw = 4; draw < 8 && !suspects.empty() && estimate.can_scale_down();
+       ++draw) {
+    const std::optional<Dense> other =
+        ResultOf(estimate.Jittered(draw, kTiny), output, got.sizes);
     for (const Suspect& s : suspects) {
-      if (unbounded[s.position] || estimate.out_of_range() ||
-          (estimate.meets_non_finite() &&
-           !IsFinite(got.Inexact(s.position)))) {
-        trial.inconclusive = true;
-      } else {
-        misses.push_back({s.position, truth.At(s.position), s.allowed});
-      }
+      if (other && Modulus(other->Inexact(s.position) -
+                           truth.Inexact(s.position)) > 4 * kTiny * s.allowed)
+        unbounded[s.position] = true;
     }
-    return misses;
   }
+  std::vector<Miss> misses;
+  for (const Suspect& s : suspects) {
+    if (unbounded[s.position] || estimate.out_of_range() ||
+        (estimate.meets_non_finite() && !IsFinite(got.Inexact(s.position)))) {
+      trial.inconclusive = true;
+    } else {
+      misses.push_back({s.position, truth.At(s.position), s.allowed});
+    }
+  }
+  return misses;
+}
 
 }  // namespace opsieve

@@ -15,7 +15,7 @@ namespace opsieve {
 namespace {
 
 // Finite differences take several runs for each element that is probed.
-constexpr int64_t kLargestCase = 1024;
+constexpr int64_t kLargestProbedCase = 1024;
 // Values in this range keep one step size right for all of them.
 constexpr double kSmallest = 1e-3;
 constexpr double kLargest = 128;
@@ -155,7 +155,7 @@ class GradientCheck {
 bool IsTame(Trial& trial) {
   int64_t numel = trial.c().numel();
   for (const Array& result : trial.tested().results) numel += result.numel();
-  if (numel > kLargestCase) return false;
+  if (numel > kLargestProbedCase) return false;
   const InputRange range = RangeOfInputs(trial.c());
   return !range.non_finite && range.largest <= kLargest &&
          range.smallest >= kFinestScale;

@@ -32,11 +32,7 @@ std::optional<Failure> CheckRefusesToo(Trial& trial, const Outcome& eager) {
   if (!trial.tested().returned() || expect.libtorch_only ||
       IsRefusedForItsValues(trial))
     return std::nullopt;
-  Failure failure =
-      trial.Fail(Property::kMeta, Symptom::kAccepted,
-                 absl::StrCat("accepted an invalid call (", expect.cause, ")"));
-  failure.signature = expect.cause;
-  return failure;
+  return AcceptedInvalid(trial, Property::kMeta);
 }
 
 std::optional<Failure> CheckStrides(Trial& trial, size_t output,

@@ -19,7 +19,7 @@ bool IsSurelyFinite(const Tensor* tensor) {
   return !IsInexact(tensor->dtype) ||
          (tensor->values.empty() && tensor->overrides.empty() && !fill.range &&
           !fill.recording && fill.regime < Regime::kWide &&
- IsInexact(fill.dtype.value_or(tensor->dtype)));
+          IsInexact(fill.dtype.value_or(tensor->dtype)));
 }
 
 // Integer tensors that are data, in an operator with an inexact result.

@@ -8,11 +8,10 @@ namespace {
 
 DType AccumulatorOf(const Trial& trial, DType result) {
   const Accuracy& accuracy = trial.semantics().accuracy;
-  const bool is_narrow =
-      accuracy.narrow_intermediates ||
-      trial.subject().precision.narrow_intermediates ||
-      // Its products are made of float16 operators.
-      (result == DType::kComplex32 && accuracy.degree > 1);
+  const bool is_narrow = accuracy.narrow_intermediates ||
+                         trial.subject().precision.narrow_intermediates ||
+                         // Its products are made of float16 operators.
+                         (result == DType::kComplex32 && accuracy.degree > 1);
   return is_narrow || Info(result).part == DType::kFloat64 ? result
                                                            : DType::kFloat32;
 }

@@ -1,4 +1,5 @@
-# What ./run builds and tests with.
+# What ./run builds and tests with: the newest versions that go together. The compiler is
+# clang, since only its counters steer libFuzzer, with GCC 16's standard library.
 channels:
   - conda-forge
   - nodefaults
@@ -17,6 +18,7 @@ dependencies:
   - libabseil=20260526.0
   - libboost-devel=1.91.0
   - libcapstone=5.0.9
+  - libstdcxx-devel_linux-64=16.2.0
   - libtorch=2.14.1=cpu_mkl*
   - libvulkan-headers=1.4.341.0
   - libvulkan-loader=1.4.341.0

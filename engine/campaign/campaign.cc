@@ -59,7 +59,8 @@ std::unique_ptr<WorkerCoverage> CoverageFor(const Job& job,
 
 }  // namespace
 
-Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign, int64_t first_cursor)
+Campaign::RunningWorker::RunningWorker(Job& job, Campaign& campaign,
+                                       int64_t first_cursor)
     : job(job),
       relevant(campaign.ledger_.RelevantTo(job.unit->subject)),
       first_cursor(first_cursor),

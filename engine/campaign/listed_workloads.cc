@@ -61,7 +61,8 @@ class ReplayedCases : public Listed {
 
   void Work(const Job& job, Worker& worker) const override {
     for (Slot& slot = worker.slot(); HasMore(job, slot);) {
-      worker.Check(cases_[job.index][slot.cursor++].sample.c, /*thorough=*/true);
+      worker.Check(cases_[job.index][slot.cursor++].sample.c,
+                   /*thorough=*/true);
     }
   }
 

@@ -125,8 +125,8 @@ class Inbox {
     auto same = std::ranges::find_if(entries, [&](const Entry& entry) {
       if (ids.contains(id)) return entry.finding().id == ids[id];
       // What one shard told apart stays apart.
-      return std::ranges::count(std::views::values(ids), entry.finding().id) ==
-                 0 &&
+      return !std::ranges::contains(std::views::values(ids),
+                                    entry.finding().id) &&
              (Covers(entry, sent.shown[0]) ||
               (entry.finding().id == id && IsSameBug(entry, sent)));
     });

@@ -96,7 +96,7 @@ bool BlockFinder::Find(std::span<const uint8_t> code,
                        absl::FunctionRef<void(int64_t)> on_block) {
   if (!Mark(code)) return false;
   const std::span<const uint8_t> marks = std::span(marks_).first(code.size());
-  if (std::ranges::count(marks, kBlock) > 0) return false;
+  if (std::ranges::contains(marks, kBlock)) return false;
   for (int64_t at = 0; at < std::ssize(marks); ++at) {
     if ((marks[at] & kBlock) != 0) on_block(at);
   }

@@ -52,7 +52,7 @@ RunBreakpoints::RunBreakpoints(const std::vector<Unit>& units,
 TrappedLibrary* RunBreakpoints::Add(const std::string& path, const char* part) {
   const link_map* map = FindLoaded(path);
   if (map == nullptr || HasCounters(map->l_name) ||
-      std::ranges::count(all_, map->l_addr, &TrappedLibrary::base) > 0)
+      std::ranges::contains(all_, map->l_addr, &TrappedLibrary::base))
     return nullptr;
   auto library = TrappedLibrary::Create(map->l_name, map->l_addr, part);
   if (library.ok()) return all_.emplace_back(*std::move(library)).get();
@@ -64,12 +64,12 @@ TrappedLibrary* RunBreakpoints::Add(const std::string& path, const char* part) {
 
 bool RunBreakpoints::IsUsers(const Subject& subject) const {
   return (subject.backend->uses_dispatcher && !subject.is_libtorch()) ||
-         std::ranges::count(loaded_backends_, subject.backend->name) > 0;
+         std::ranges::contains(loaded_backends_, subject.backend->name);
 }
 
 std::vector<TrappedLibrary*> RunBreakpoints::For(const Subject& subject) const {
   std::vector<TrappedLibrary*> libraries;
-  if (std::ranges::count(given_up_, &subject) > 0) return libraries;
+  if (std::ranges::contains(given_up_, &subject)) return libraries;
   for (const std::unique_ptr<TrappedLibrary>& library : all_) {
     if (library.get() == libtorch_ ? IsCpuKernel(subject) : IsUsers(subject))
       libraries.push_back(library.get());

@@ -16,9 +16,9 @@ namespace opsieve {
 namespace {
 
 constexpr uint8_t kInt3 = 0xcc;
-constexpr uint32_t kPage = 4096;
+constexpr uint32_t kPageBytes = 4096;
 // Each range of pages costs each worker three system calls.
-constexpr uint32_t kWidestGap = 64 * kPage;
+constexpr uint32_t kWidestGap = 64 * kPageBytes;
 
 TrappedLibrary* last_entered = nullptr;
 
@@ -26,10 +26,10 @@ template <typename Range>
 std::vector<Range> PageRangesOf(std::span<const CodeFunction> functions) {
   std::vector<Range> ranges;
   for (const CodeFunction& function : functions) {
-    const uint32_t begin = function.offset / kPage * kPage;
+    const uint32_t begin = function.offset / kPageBytes * kPage;
     if (ranges.empty() || begin > uint64_t{ranges.back().end} + kWidestGap)
       ranges.push_back({begin});
-    ranges.back().end = (function.end() + kPage - 1) / kPage * kPage;
+    ranges.back().end = (function.end() + kPageBytes - 1) / kPage * kPage;
   }
   return ranges;
 }
@@ -71,8 +71,8 @@ TrappedLibrary::TrappedLibrary(std::string path, uintptr_t base, ElfFile file,
                     function.size) != 0)
       return UserError("its code in memory is not that of its file");
   }
-  if (mprotect(code_.data(), kPage, PROT_READ | PROT_EXEC) != 0 ||
-      mprotect(code_.data(), kPage, PROT_READ | PROT_WRITE) != 0)
+  if (mprotect(code_.data(), kPageBytes, PROT_READ | PROT_EXEC) != 0 ||
+      mprotect(code_.data(), kPageBytes, PROT_READ | PROT_WRITE) != 0)
     return UserError("no copy of its code may run: ", std::strerror(errno));
   for (const auto [begin, end] : pages_)
     std::memcpy(&code_[begin], Loaded(begin), end - begin);

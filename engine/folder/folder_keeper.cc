@@ -11,7 +11,7 @@
 namespace opsieve {
 namespace {
 
-constexpr absl::Duration kTick = absl::Milliseconds(200);
+constexpr absl::Duration kKeeperTick = absl::Milliseconds(200);
 constexpr absl::Duration kLeastBetweenCheckpoints = absl::Seconds(2);
 // The rest after a checkpoint, as a multiple of the time that it took.
 constexpr int kRestPerCheckpoint = 100;
@@ -49,7 +49,7 @@ absl::Status FolderKeeper::OnTick() {
   if (jobs_ == nullptr || Now() < next_tick_) return absl::OkStatus();
   OPSIEVE_RETURN_IF_ERROR(Finish());
   const absl::Duration start = Now();
-  next_tick_ = start + kTick;
+  next_tick_ = start + kKeeperTick;
   if (start < next_checkpoint_) return absl::OkStatus();
   OPSIEVE_RETURN_IF_ERROR(checkpoint_());
   next_checkpoint_ = Now() + std::max(kLeastBetweenCheckpoints,

@@ -66,10 +66,10 @@ const Variant* VariantFor(const Manifest& manifest, const Case& c) {
   return found == manifest.variants.end() ? nullptr : &*found;
 }
 
-class Call {
+class ShaderCall {
  public:
-  Call(const Manifest& manifest, const Variant& variant, const Case& c,
-       Poison poison)
+  ShaderCall(const Manifest& manifest, const Variant& variant, const Case& c,
+             Poison poison)
       : manifest_(manifest),
         variant_(variant),
         case_(c),
@@ -233,7 +233,7 @@ Outcome CallShader(const Manifest& manifest, const Case& call, Poison poison,
             "dtypes that the signature does not have"};
   const Case own = Unshared(manifest, call);
   absl::StatusOr<Outcome> outcome =
-      Call(manifest, *variant, own, poison).Run(runner);
+      ShaderCall(manifest, *variant, own, poison).Run(runner);
   return outcome.ok() ? *std::move(outcome) : FailedOutcome(outcome.status());
 }
 

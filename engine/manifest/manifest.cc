@@ -27,7 +27,7 @@ std::string NameOf(const JsonNode& root, const Path& file) {
     RE2::GlobalReplace(&name, R"(\W)", "_");
     RE2::Replace(&name, R"(^\d)", R"(_\0)");
   }
-  return name.find("::") == std::string::npos ? "shader::" + name : name;
+  return !name.contains("::") ? "shader::" + name : name;
 }
 
 // A shader cannot refuse what it does not take, so it gets little by default.

@@ -55,7 +55,7 @@ absl::StatusOr<std::string> ReferenceCode(const std::string& text,
   std::vector<std::string> arguments;
   for (const auto& [own, source] : binding.Call(names, {}).args) {
     const auto& parameter = std::get<std::string>(source);
-    if (std::ranges::count(like.pins, parameter, &Argument::name) > 0)
+    if (std::ranges::contains(like.pins, parameter, &Argument::name))
       return UserError("\"", parameter,
                        "\" is pinned, and is in the signature too");
     arguments.push_back(absl::StrCat(parameter, "=", own));

@@ -199,7 +199,7 @@ class Wirer {
 
   void AssignByName(const JsonNode& node, const Field& block,
                     const std::string& key, BlockValues& values) {
-    if (std::ranges::count(block.parts, "", &Field::name) > 0)
+    if (std::ranges::contains(block.parts, "", &Field::name))
       node.Fail(absl::StrCat(file_, " has no names for these; give its ",
                              block.parts.size(), " values as an array"));
     for (const auto& [name, item] : Members(node)) {

@@ -55,7 +55,7 @@ std::optional<PythonParts> PythonPartsOf(const Entry& entry) {
         call.op);
     if (!code) return std::nullopt;
     for (const std::string& piece : code->setup) {
-      if (std::ranges::count(parts.setup, piece) == 0)
+      if (!std::ranges::contains(parts.setup, piece))
         parts.setup.push_back(piece);
     }
     parts.callables.push_back(code->callable);

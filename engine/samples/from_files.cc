@@ -33,7 +33,7 @@ const Schema* FunctionalForm(const Schema& schema) {
   for (const std::string_view overload :
        {absl::StripSuffix(name.substr(dot), "_out"), std::string_view()}) {
     const Schema* functional = FindSchema(absl::StrCat(base, overload));
-    if (functional && std::ranges::count(SiblingsOf(*functional), &schema) > 0)
+    if (functional && std::ranges::contains(SiblingsOf(*functional), &schema))
       return functional;
   }
   return nullptr;

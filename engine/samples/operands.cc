@@ -129,8 +129,8 @@ bool IsFreedByGrowing(const Lesson& lesson, const std::vector<int>& positions) {
   const std::vector<Variable>& variables = lesson.pattern.variables;
   for (size_t i = 0; i < variables.size(); ++i) {
     if (variables[i].usual < variables[i].high &&
-        std::ranges::count(variables[i].uses, positions.back(),
-                           &Variable::Use::position) > 0)
+        std::ranges::contains(variables[i].uses, positions.back(),
+                              &Variable::Use::position))
       return lesson.Ask(i, variables[i].usual + 1) == Answer::kSound;
   }
   return true;

@@ -63,8 +63,8 @@ std::vector<Value> Guesses(const Parameter& parameter, const Case& sample) {
 
 bool HasVariable(const Pattern& pattern, size_t argument) {
   return std::ranges::any_of(pattern.variables, [&](const Variable& variable) {
-    return std::ranges::count(variable.uses, argument,
-                              &Variable::Use::argument) > 0;
+    return std::ranges::contains(variable.uses, argument,
+                                 &Variable::Use::argument);
   });
 }
 

@@ -70,8 +70,8 @@ class Ties {
 
   bool IsTaken(int position) const {
     return std::ranges::any_of(variables_, [&](const Variable& variable) {
-      return std::ranges::count(variable.uses, position,
-                                &Variable::Use::position) > 0;
+      return std::ranges::contains(variable.uses, position,
+                                   &Variable::Use::position);
     });
   }
 

@@ -23,7 +23,7 @@ using Words = std::vector<std::string>;
 
 void AddNew(const Words& names, Words& list) {
   for (const std::string& name : names) {
-    if (std::ranges::count(list, name) == 0) list.push_back(name);
+    if (!std::ranges::contains(list, name)) list.push_back(name);
   }
 }
 
@@ -67,7 +67,7 @@ absl::StatusOr<Loaded> LoadFile(const std::string& path) {
   absl::Status status = TakeLoadError();
   status.Update(CheckNamesDiffer(loaded.backends));
   std::erase_if(loaded.backends, [&](const std::string& name) {
-    return std::ranges::count(backends, name) > 0;
+    return std::ranges::contains(backends, name);
   });
   for (auto subject = std::next(UserSubjects().begin(), subjects);
        subject != UserSubjects().end(); ++subject) {
@@ -152,7 +152,7 @@ bool MayBeSampled(std::string_view op) {
       "backward|::_unsafe_|file|::(save|load|_?print|set_|record_stream)"};
   if (op.starts_with("aten::")) return !RE2::PartialMatch(op, *kUnfit);
   return std::ranges::any_of(LoadedFiles(), [&](const auto& item) {
-    return item.second.ok() && std::ranges::count(item.second->ops, op) > 0;
+    return item.second.ok() && std::ranges::contains(item.second->ops, op);
   });
 }
 

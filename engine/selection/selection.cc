@@ -29,7 +29,7 @@ absl::Status CheckGetsProperties(const Selection& selection, const Unit& unit) {
   const Properties checked = unit.subject.properties;
   if (!selection.properties.empty() &&
       checked == Properties{Property::kCrash} &&
-      std::ranges::count(selection.properties, Name(Property::kCrash)) == 0) {
+      !std::ranges::contains(selection.properties, Name(Property::kCrash))) {
     return UserError(
         unit.subject.op, " does not get ", selection.properties[0], ": ",
         WhyNot(*FromName<Property>(selection.properties[0]), unit.subject));

@@ -156,7 +156,7 @@ class Loader {
       return UserError(op, " touches files, so no case may call it");
     if (op.starts_with("aten::") || FindSchema(op) == nullptr ||
         FindOperator(op) != nullptr || FindUserSubject(op) != nullptr ||
-        std::ranges::count(loaded_.ops, op) > 0)
+        std::ranges::contains(loaded_.ops, op))
       return absl::OkStatus();
     return UserError(
         "a case may call only an operator that has a generator "
@@ -187,7 +187,7 @@ class Loader {
     if (const auto found = positions_.find(key); found != positions_.end())
       return found->second;
     OPSIEVE_RETURN_IF_ERROR(CheckMayCall(op));
-    if (like.empty() && std::ranges::count(loaded_.ops, op) > 0 &&
+    if (like.empty() && std::ranges::contains(loaded_.ops, op) &&
         FindUserSubject(op) == nullptr && !ReferenceOf(op, "").ok())
       OPSIEVE_RETURN_IF_ERROR(AddOperator(WithoutReference(op)));
     OPSIEVE_ASSIGN_OR_RETURN(Unit unit,
@@ -212,7 +212,7 @@ bool IsCaseFile(const Path& name) {
                                           "runs.json", "known.json",
                                           kDiagnosisFile};
   return !name.string().starts_with('.') &&
-         std::ranges::count(kOthers, name.string()) == 0 &&
+         !std::ranges::contains(kOthers, name.string()) &&
          (IsJsonName(name) || !name.has_extension());
 }
 

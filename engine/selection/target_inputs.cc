@@ -89,7 +89,7 @@ absl::StatusOr<std::vector<std::vector<Unit>>> PossibleTargets(
   if (!by_backend_alone) return targets;
   for (const auto& [name, target] : BundledTargets()) {
     if (selection.backends.empty() ||
-        std::ranges::count(selection.backends, target.backend) > 0)
+        std::ranges::contains(selection.backends, target.backend))
       targets.push_back(target.Units(selection));
   }
   std::erase_if(targets, [](const auto& units) { return units.empty(); });

@@ -159,7 +159,7 @@ absl::StatusOr<Properties> PropertiesOf(const Selection& selection,
 
 Bits BitsFor(const Selection& selection, const Subject& subject) {
   const bool asked_for =
-      std::ranges::count(selection.properties, Name(Property::kBits)) > 0;
+      std::ranges::contains(selection.properties, Name(Property::kBits));
   if (!asked_for && !selection.properties.empty()) return Bits::kNone;
   // Hardly any caller hands a custom operator a neg view.
   return asked_for || subject.is_libtorch() ? Bits::kAll : Bits::kConj;

@@ -67,7 +67,7 @@ std::vector<Axis> AxesOf(const Case& c) {
           axis.members.push_back({t, d});
       }
     }
-    if (std::ranges::count(axes, axis) == 0) axes.push_back(std::move(axis));
+    if (!std::ranges::contains(axes, axis)) axes.push_back(std::move(axis));
   };
   for (size_t own = 0; own < tensors.size(); ++own) {
     const int64_t rank = tensors[own]->rank();

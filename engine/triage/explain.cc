@@ -65,7 +65,7 @@ std::vector<Clause> Candidates(const Column& column) {
                 : is};
   }
   // Of a remainder, all that a kernel cares about is whether there is one.
-  if (column.trait.name.find('%') != std::string::npos) {
+  if (column.trait.name.contains('%')) {
     if (*high == 0) return {is};
     return *low > 0 ? std::vector<Clause>{{column.trait.name,
                                            Relation::kIsNot,

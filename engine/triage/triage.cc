@@ -44,7 +44,7 @@ ptrdiff_t CountLooseVectors(const Case& c) {
   const auto tensors = c.tensors();
   return std::ranges::count_if(tensors, [&](const Tensor* tensor) {
     return tensor->rank() == 1 &&
-           std::ranges::count(tensors[0]->sizes, tensor->sizes[0]) == 0;
+           !std::ranges::contains(tensors[0]->sizes, tensor->sizes[0]);
   });
 }
 

@@ -47,7 +47,7 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
   _exit(EXIT_FAILURE);
 }
 
-struct Frame {
+struct NamedFrame {
   std::string function;
   std::string library;
   std::string source;
@@ -55,7 +55,8 @@ struct Frame {
 
 // For a library with symbols and no lines, such as LibTorch. cpptrace would
 // keep 200 MB of its symbols, whose page tables each later fork must copy.
-bool ResolveBySymbol(const Dl_info& library, uintptr_t address, Frame& frame) {
+bool ResolveBySymbol(const Dl_info& library, uintptr_t address,
+                     NamedFrame& frame) {
   const absl::StatusOr<ElfFile> file = ElfFile::Open(library.dli_fname);
   if (!file.ok() || file->Section(".symtab") == nullptr ||
       file->Section(".debug_info") != nullptr ||
@@ -67,7 +68,7 @@ bool ResolveBySymbol(const Dl_info& library, uintptr_t address, Frame& frame) {
   return true;
 }
 
-void ResolveByLine(uintptr_t address, Frame& frame) {
+void ResolveByLine(uintptr_t address, NamedFrame& frame) {
   const cpptrace::raw_trace trace = {{address}};
   // Inlined calls come first, and the function that holds them last.
   for (const cpptrace::stacktrace_frame& resolved : trace.resolve()) {
@@ -81,10 +82,10 @@ void ResolveByLine(uintptr_t address, Frame& frame) {
 }
 
 // Cached, since a known crash comes again and again.
-const Frame& Resolve(void* address) {
-  static absl::NoDestructor<std::map<void*, Frame>> cache;
+const NamedFrame& Resolve(void* address) {
+  static absl::NoDestructor<std::map<void*, NamedFrame>> cache;
   const auto [entry, is_new] = cache->try_emplace(address);
-  Frame& frame = entry->second;
+  NamedFrame& frame = entry->second;
   if (!is_new) return frame;
   // A library that only the worker had loaded is unknown here.
   Dl_info library;
@@ -114,7 +115,7 @@ std::string TopFrame(const CrashRecord& record) {
         RE2::PartialMatch(library.dli_fname,
                           R"((^|/)lib(c|m|stdc\+\+|gcc_s)\.so)"))
       continue;
-    const Frame& frame = Resolve(address);
+    const NamedFrame& frame = Resolve(address);
     return frame.function.empty() ? frame.library : frame.function;
   }
   return "unknown code";
@@ -166,7 +167,7 @@ bool MissedTrap(const Failure& failure, const CrashRecord& record) {
 std::string StackText(const CrashRecord& record) {
   std::string text;
   for (void* address : Frames(record)) {
-    const Frame& frame = Resolve(address);
+    const NamedFrame& frame = Resolve(address);
     if (RE2::PartialMatch(
             frame.function,
             "^(opsieve::(TorchCall|Trial)|c10::Dispatcher::callBoxed)") ||

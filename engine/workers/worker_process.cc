@@ -26,7 +26,7 @@ constexpr int64_t kMaxResidentBytes = int64_t{4} << 30;
 constexpr int64_t kFillingBytes = int64_t{128} << 20;
 // What building and judging a large case takes is not held against the kernel.
 constexpr int64_t kBytesPerElement = 256;
-constexpr absl::Duration kTimePerElement = absl::Nanoseconds(200);
+constexpr absl::Duration kGracePerElement = absl::Nanoseconds(200);
 constexpr off_t kLogBytesKept = 16384;
 
 absl::Duration CpuTime(pid_t pid) {
@@ -45,7 +45,7 @@ int64_t ResidentBytes(pid_t pid) {
 bool IsAsleep(pid_t pid) {
   std::string stat;
   std::getline(std::ifstream(absl::StrCat("/proc/", pid, "/stat")), stat);
-  return stat.find(") S ") != std::string::npos;
+  return stat.contains(") S ");
 }
 
 std::unique_ptr<Backend> StartOrExit(const BackendInfo& backend,
@@ -180,7 +180,7 @@ std::optional<Failure> WorkerProcess::CheckVitals(absl::Duration patience) {
   const absl::Duration grace =
       slot_->stage == Stage::kReference ? absl::ZeroDuration() : grace_;
   const absl::Duration allowed =
-      patience + grace + slot_->elements * kTimePerElement;
+      patience + grace + slot_->elements * kGracePerElement;
   // A worker that waits for a core on a busy machine does not hang.
   if (waited < allowed ||
       (CpuTime(pid) - pulse_cpu_ < allowed / 2 && !IsAsleep(pid)))

@@ -1,5 +1,5 @@
 # A CUDA operator, tested on the host. See docs/reference/cuda.md.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(cuda_softmax LANGUAGES CXX)
 
 find_package(opsieve REQUIRED)

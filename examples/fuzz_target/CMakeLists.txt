@@ -1,5 +1,5 @@
 # A libFuzzer target for a custom operator. See docs/reference/fuzz-targets.md.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(fuzz_target LANGUAGES CXX)
 find_package(opsieve REQUIRED)
 

@@ -1,5 +1,5 @@
 # A shader needs no build. This only makes its check a test.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(shader_example LANGUAGES CXX)
 
 find_package(opsieve REQUIRED)

@@ -46,7 +46,7 @@ std::vector<Dims> DrawPicks(const Case& c, int64_t dims, Choices& choices) {
                  dims, choices);
     // Unless values accumulate, an element that is written twice is undefined.
     if (!pick.empty() &&
-        (c.Get("accumulate", false) || std::ranges::count(picks, pick) == 0))
+        (c.Get("accumulate", false) || !std::ranges::contains(picks, pick)))
       picks.push_back(pick);
   }
   return picks;

@@ -50,8 +50,7 @@ bool FitEmbedding(Case& c, Choices& choices) {
 // Each component is a bag, so the case's own offsets are left empty.
 bool FitBags(Case& c, Choices& choices) {
   Tensor& indices = *MutableTensor(c, "indices");
-  if (indices.rank() != 1 || c.expect.cause.find("offset") != std::string::npos)
-    return false;
+  if (indices.rank() != 1 || c.expect.cause.contains("offset")) return false;
   c.Set("offsets", Tensor::Contiguous(indices.dtype, {0}));
   c.Set("include_last_offset", false);
   const Dims sizes = {1, indices.sizes[0]};

@@ -95,7 +95,7 @@ bool FitNewSizes(Case& c, Choices& choices) {
   c.Set(ListName(c), DrawSizes(kChange, self, tail, choices));
   // No size can be inferred from components that are all empty.
   return kChange == Change::kExpand || NestedSizes(self)[ragged_dim] > 0 ||
-         std::ranges::count(Wanted(c), -1) == 0;
+         !std::ranges::contains(Wanted(c), -1);
 }
 
 // The sizes up to the ragged one must stay as they are.

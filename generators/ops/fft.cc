@@ -155,7 +155,7 @@ Semantics Transform() {
             const Dims dims = TransformedDims(c);
             std::vector<Slicing> slicings;
             for (int64_t d = 0; d < c.tensor("self").rank(); ++d) {
-              if (std::ranges::count(dims, d) == 0)
+              if (!std::ranges::contains(dims, d))
                 slicings.push_back({{{"self", d}}, d});
             }
             return slicings;

@@ -50,7 +50,7 @@ void MaybeEmptySelf(Gen& g, const Dims& dims, const Rule& without_dim,
   if (sizes.empty() || !g.valid() || !g.domain().For("self").size.contains(0))
     return;
   const int64_t d = g.Int("empty dim", 0, std::ssize(sizes) - 1);
-  const bool kept = !dims.empty() && std::ranges::count(dims, d) == 0;
+  const bool kept = !dims.empty() && !std::ranges::contains(dims, d);
   if (kept ? g.Flip("empty", 0.08)
            : g.Breaks(dims.empty() ? without_dim : with_dim)) {
     sizes[d] = 0;

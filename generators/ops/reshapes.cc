@@ -75,7 +75,7 @@ void NewSizesArg(Gen& g, std::string_view name, Dims sizes) {
   if (g.valid() && !sizes.empty() && g.Flip("infers", 0.4)) {
     Dims inferred = sizes;
     inferred[g.Int("inferred", 0, std::ssize(sizes) - 1)] = -1;
-    if (std::ranges::count(inferred, 0) == 0) sizes = inferred;
+    if (!std::ranges::contains(inferred, 0)) sizes = inferred;
   }
   g.Set(name, sizes);
 }

@@ -202,7 +202,7 @@ Operator OperatorFrom(const std::string& name, const Nature& nature,
       .accuracy = {AccuracyClass::kEstimated},
       .compare =
           [nature, open = OpenResultsOf(name)](const Case&, size_t output) {
-            if (std::ranges::count(nature.unspecified, output) > 0)
+            if (std::ranges::contains(nature.unspecified, output))
               return Compare::kNothing;
             return std::max(nature.random ? Compare::kShape : Compare::kValues,
                             open.CompareOf(output));

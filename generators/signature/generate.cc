@@ -21,8 +21,7 @@ int64_t LargestFor(const Signature& signature, const std::string& name) {
   for (const Signature::Argument& argument : signature.arguments) {
     int uses = 0;
     for (const Signature::Dim& dim : argument.dims) {
-      uses +=
-          std::ranges::count(dim.size.Leaves(), name, &Expression::name) > 0;
+      uses += std::ranges::contains(dim.size.Leaves(), name, &Expression::name);
     }
     most_uses = std::max(most_uses, uses);
   }

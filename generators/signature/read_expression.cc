@@ -165,7 +165,7 @@ class Reader {
 
   void ReadAttribute(Expression& e) {
     e.kind = Expression::Kind::kAttribute;
-    if (std::ranges::count(kAttributes, scanner_.Peek()) == 0)
+    if (!std::ranges::contains(kAttributes, scanner_.Peek()))
       scanner_.FailExpecting("one of " + absl::StrJoin(kAttributes, ", "));
     e.attribute = scanner_.TakeName();
     if (e.attribute != "size" && e.attribute != "stride") return;

@@ -82,10 +82,9 @@ void Scanner::Fail(size_t position, std::string_view problem) {
   const std::string_view before = text_.substr(0, position);
   const size_t line = 1 + std::ranges::count(before, '\n');
   const size_t column = position - (before.rfind('\n') + 1) + 1;
-  status_ = UserError(text_.find('\n') == std::string_view::npos
-                          ? ""
-                          : absl::StrCat("line ", line, ", "),
-                      "column ", column, ": ", problem);
+  status_ =
+      UserError(!text_.contains('\n') ? "" : absl::StrCat("line ", line, ", "),
+                "column ", column, ": ", problem);
 }
 
 void Scanner::FailExpecting(std::string_view what) {

@@ -1,5 +1,5 @@
 # The back end executorch-vulkan. docs/reference/executorch.md says how to build it.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(opsieve_executorch CXX)
 
 set(EXECUTORCH_BUILD "" CACHE PATH "ExecuTorch's CMake build folder")

@@ -107,11 +107,7 @@ std::optional<Failure> CheckInvalid(Trial& trial, Reference& reference) {
   }
   if (!reference.refusal() && !CheckComponents(trial, reference))
     return std::nullopt;
-  Failure failure =
-      trial.Fail(Property::kErrors, Symptom::kAccepted,
-                 absl::StrCat("accepted an invalid call (", expect.cause, ")"));
-  failure.signature = expect.cause;
-  return failure;
+  return AcceptedInvalid(trial, Property::kErrors);
 }
 
 }  // namespace

@@ -38,6 +38,19 @@ TEST(Check, TheSameSeedGivesTheSameResultWithAnyNumberOfJobs) {
             Timeless(OpsieveWithOut(check + Words{"6"}).summary));
 }
 
+TEST(Check, WorkersThatShareOneOperatorGiveTheResultOfOne) {
+  // Without the known findings, its workers are also ended by failures.
+  for (const Words& more : {Words{}, Words{"--no-known"}}) {
+    const Words check = Words{"check",  "--backend", "cpu",  "--op",
+                              "cummax", "--cases",   "12000"} +
+                        more;
+    const Outputs one = OpsieveWithOut(check + Words{"--jobs", "1"});
+    const Outputs four = OpsieveWithOut(check + Words{"--jobs", "4"});
+    ASSERT_GT(one.summary["cases"], 10'000) << one.out;
+    EXPECT_EQ(Timeless(one.summary), Timeless(four.summary));
+  }
+}
+
 TEST(Check, TheBundledShadersAreCleanUnderTheValidationLayer) {
   const Outputs run = OpsieveWithOut({"check", "--validate", "--cases", "300"});
   EXPECT_EQ(run.status, 0) << run.out;

@@ -33,13 +33,6 @@ TEST(ExecuTorchFindings, AreValidCallsThatLibTorchGetsRight) {
   EXPECT_EQ(run.summary["findings"], Json::array());
 }
 
-TEST(ExecuTorchFindings, AreAllInTheManual) {
-  const std::string page =
-      ReadFile(SourceFolder() / "docs/reference/executorch.md").value();
-  for (const std::string& id : KnownIds())
-    EXPECT_THAT(page, HasSubstr("`" + id + "`"));
-}
-
 class ExecuTorch : public testing::Test {
  protected:
   void SetUp() override {

@@ -136,6 +136,19 @@ TEST(Fill, IsPartOfTheFormat) {
   EXPECT_EQ(HashText(all), 8813507217366966604U);
 }
 
+TEST(Fill, AFileKeepsAbsoluteValues) {
+  Tensor tensor = Tensor::Contiguous(DType::kFloat64, {40});
+  tensor.fill = {.regime = Regime::kUniform, .seed = 3};
+  std::vector<Number> want = RecipeValues(tensor);
+  for (Number& value : want) value = std::abs(AsDouble(value));
+  tensor.fill.absolute = true;
+  Case c = {.op = "aten::neg"};
+  c.Set("self", tensor);
+  const Case read = ParseCase(Compact(ToJson(c))).value();
+  EXPECT_EQ(Text(RecipeValues(tensor)), Text(want));
+  EXPECT_EQ(Text(RecipeValues(read.tensor("self"))), Text(want));
+}
+
 TEST(Number, TextIsTheShortestThatReadsBack) {
   EXPECT_EQ(ToText(Cast(0.1, DType::kFloat32), DType::kFloat32), "0.1");
   EXPECT_EQ(ToText(Cast(0.1, DType::kFloat32)), "0.10000000149011612");

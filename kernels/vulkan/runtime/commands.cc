@@ -12,23 +12,23 @@ constexpr int64_t kMaxGroupsInRow = 65535;
 
 constexpr auto kGeneral = vk::ImageLayout::eGeneral;
 
-struct Use {
+struct MemoryUse {
   vk::PipelineStageFlags stages;
   vk::AccessFlags access;
 };
 
-constexpr Use kTransfer = {
+constexpr MemoryUse kTransfer = {
     vk::PipelineStageFlagBits::eTransfer,
     vk::AccessFlagBits::eTransferRead | vk::AccessFlagBits::eTransferWrite};
-constexpr Use kShader = {
+constexpr MemoryUse kShader = {
     vk::PipelineStageFlagBits::eComputeShader,
     vk::AccessFlagBits::eShaderRead | vk::AccessFlagBits::eShaderWrite};
-constexpr Use kEither = {kTransfer.stages | kShader.stages,
-                         kTransfer.access | kShader.access};
-constexpr Use kHost = {vk::PipelineStageFlagBits::eHost,
-                       vk::AccessFlagBits::eHostRead};
+constexpr MemoryUse kEither = {kTransfer.stages | kShader.stages,
+                               kTransfer.access | kShader.access};
+constexpr MemoryUse kHost = {vk::PipelineStageFlagBits::eHost,
+                             vk::AccessFlagBits::eHostRead};
 
-void Barrier(vk::CommandBuffer commands, Use before, Use after) {
+void Barrier(vk::CommandBuffer commands, MemoryUse before, MemoryUse after) {
   const vk::MemoryBarrier barrier = {.srcAccessMask = before.access,
                                      .dstAccessMask = after.access};
   commands.pipelineBarrier(before.stages, after.stages, {}, barrier, {}, {});

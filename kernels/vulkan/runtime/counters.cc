@@ -12,7 +12,7 @@ constexpr uint32_t kBufferBytes = 1 << 20;
 // What one shader sees: enough for two million blocks.
 constexpr uint32_t kRangeBytes = 1 << 18;
 // No device asks for more.
-constexpr uint32_t kAlignment = 256;
+constexpr uint32_t kCounterAlignment = 256;
 constexpr auto kType = vk::DescriptorType::eStorageBufferDynamic;
 
 }  // namespace
@@ -57,7 +57,7 @@ absl::Status BlockCounters::Add(vk::Pipeline pipeline,
                         std::vector<uint8_t>(code.blocks.size()),
                         sink_(code.blocks)};
   used_bytes_ +=
-      (words.size_bytes() + kAlignment - 1) / kAlignment * kAlignment;
+      (words.size_bytes() + kCounterAlignment - 1) / kAlignment * kAlignment;
   return absl::OkStatus();
 }
 

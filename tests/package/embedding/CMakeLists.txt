@@ -1,5 +1,5 @@
 # A project that builds opsieve as a part of itself.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(embedding LANGUAGES CXX)
 
 if(REPOSITORY)
