@@ -32,6 +32,8 @@ find_package(Capstone REQUIRED)
 foreach(package absl CLI11 cpptrace indicators inja nlohmann_json rapidcheck re2)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
+# Its headers use std::aligned_storage, which C++23 deprecates.
+target_compile_options(rapidcheck INTERFACE -Wno-deprecated-declarations)
 
 # Fills are part of the case format, so no compiler may fuse their arithmetic.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
@@ -71,6 +73,8 @@ opsieve_layer(testing opsieve_core LibTorch::LibTorch rapidcheck)
 opsieve_layer(cli opsieve_core CLI11::CLI11)
 opsieve_layer(fuzz_targets opsieve_core)
 target_include_directories(opsieve_core PUBLIC ${PROJECT_SOURCE_DIR})
+# For the names of SPIR-V's capabilities.
+target_compile_definitions(opsieve_backends PRIVATE SPV_ENABLE_UTILITY_CODE)
 cmake_path(SET vulkan_data NORMALIZE ${Vulkan_LIBRARY}/../../share/vulkan)
 file(REAL_PATH ${vulkan_data} vulkan_data)
 target_compile_definitions(opsieve_cli PRIVATE OPSIEVE_VULKAN_DATA="${vulkan_data}")

@@ -138,6 +138,9 @@ struct BackendInfo {
   std::function<bool(Case&, Choices&)> fit;
   // Null if its arithmetic is IEEE's.
   std::function<Precision(std::string_view op)> precision;
+  // Does once, in the supervisor, what each worker would have to. It gets the
+  // `Description`, and must start no thread and no device. May be null.
+  std::function<void(std::string_view device)> prepare;
   // Called in worker processes only.
   std::function<absl::StatusOr<std::unique_ptr<Backend>>(const BackendOptions&)>
       start;

@@ -98,6 +98,7 @@ std::list<BackendInfo> BundledBackends() {
   vulkan.precision = [](std::string_view) {
     return Precision{.flushes_subnormals = true};
   };
+  vulkan.prepare = kernels::vulkan::PrepareToFork;
   vulkan.start = WithSampledValidation(vulkan.start);
   BackendInfo host = Bundled(
       "cuda-host", /*placed=*/false,

@@ -34,13 +34,16 @@ def measure(harness: Harness) -> None:
         if len(ALL_CORES) > 1:
             goal(f"Two jobs against one on `{backend}`", two.rate / one.rate, least=1.8)
     bare = harness.bare_calls("vulkan", CASES // 10, *ops)
+    bare = {op: times for op, times in bare.items() if times["reference"]}
     costs = [
         1 / rate / sum(bare[f"aten::{op}"].values())
         for op, rate in runs["vulkan"][0].agreement_rates().items()
+        if f"aten::{op}" in bare
     ]
     submit = statistics.fmean(times["tested"] for times in bare.values()) * 1e6
     goal(
-        f"Time on `vulkan` against a bare submit of {submit:.0f} µs and the reference",
+        f"Time on `vulkan` against a bare submit of {submit:.0f} µs and the reference, "
+        f"for the {len(costs)} operators that have one in float64",
         statistics.geometric_mean(costs),
         most=3,
     )

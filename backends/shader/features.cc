@@ -1,5 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE  // For the capabilities' names.
-
 #include "backends/shader/features.h"
 
 #include <algorithm>

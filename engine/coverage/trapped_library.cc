@@ -26,10 +26,10 @@ template <typename Range>
 std::vector<Range> PageRangesOf(std::span<const CodeFunction> functions) {
   std::vector<Range> ranges;
   for (const CodeFunction& function : functions) {
-    const uint32_t begin = function.offset / kPageBytes * kPage;
+    const uint32_t begin = function.offset / kPageBytes * kPageBytes;
     if (ranges.empty() || begin > uint64_t{ranges.back().end} + kWidestGap)
       ranges.push_back({begin});
-    ranges.back().end = (function.end() + kPageBytes - 1) / kPage * kPage;
+    ranges.back().end = (function.end() + kPageBytes - 1) / kPageBytes * kPageBytes;
   }
   return ranges;
 }

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 
 #include "absl/log/absl_check.h"
@@ -42,10 +44,32 @@ int64_t ResidentBytes(pid_t pid) {
   return pages * getpagesize();
 }
 
-bool IsAsleep(pid_t pid) {
+// The name and state of a process or a thread, from its folder in /proc.
+std::string StatusIn(const std::filesystem::path& folder) {
   std::string stat;
-  std::getline(std::ifstream(absl::StrCat("/proc/", pid, "/stat")), stat);
-  return stat.contains(") S ");
+  std::getline(std::ifstream(folder / "stat"), stat);
+  return stat;
+}
+
+bool IsAsleep(pid_t pid) {
+  return StatusIn(absl::StrCat("/proc/", pid)).contains(") S ");
+}
+
+// Mesa saves what it has compiled in a thread of the lowest priority. A worker
+// would be gone before that gets a core, and the next would compile it again.
+void LetMesaSaveShaders() {
+  const auto is_saving = [](const std::filesystem::directory_entry& thread) {
+    const std::string status = StatusIn(thread);
+    return status.contains("disk$") && !status.contains(") S ");
+  };
+  std::error_code ignored;
+  for (const absl::Duration end = Now() + absl::Milliseconds(200);
+       Now() < end &&
+       std::ranges::any_of(
+           std::filesystem::directory_iterator("/proc/self/task", ignored),
+           is_saving);) {
+    absl::SleepFor(absl::Microseconds(500));
+  }
 }
 
 std::unique_ptr<Backend> StartOrExit(const BackendInfo& backend,
@@ -72,6 +96,7 @@ std::string LastLine(std::string_view log) {
 
 void Workbench::Leave() const {
   slot.phase = Phase::kFinished;
+  LetMesaSaveShaders();
   _exit(0);
 }
 
@@ -221,8 +246,11 @@ absl::StatusOr<std::string> ProbeBackend(const BackendInfo& backend,
   while (true) {
     Channel::Await({{&worker.channel()}}, absl::Milliseconds(50));
     const std::optional<WorkerProcess::End> end = worker.Watch(kSetupPatience);
-    if (const std::optional<Json> description = worker.channel().Receive())
-      return description->get<std::string>();
+    if (const std::optional<Json> message = worker.channel().Receive()) {
+      const auto description = message->get<std::string>();
+      if (backend.prepare) backend.prepare(description);
+      return description;
+    }
     if (end) return end->error;
   }
 }

@@ -30,4 +30,4 @@ target_include_directories(opsieve_vulkan_kernels SYSTEM PRIVATE
   ${OPSIEVE_VMA_INCLUDE_DIR})
 target_link_libraries(opsieve_vulkan_kernels
   PUBLIC opsieve_kernels SPIRV-Headers::SPIRV-Headers SPIRV-Tools Vulkan::Vulkan
-  PRIVATE absl::cleanup ${OPSIEVE_SHADERC_LIBRARY})
+  PRIVATE absl::cleanup ${OPSIEVE_SHADERC_LIBRARY} ${CMAKE_DL_LIBS})

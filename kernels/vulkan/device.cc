@@ -2,13 +2,17 @@
 
 #include "kernels/vulkan/device.h"
 
+#include <dlfcn.h>
+
 #include <string_view>
 #include <utility>
 
 #include "absl/status/status_macros.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "kernels/views.h"
 #include "kernels/vulkan/queue.h"
+#include "kernels/vulkan/runtime/compiler.h"
 
 namespace opsieve::kernels::vulkan {
 namespace {
@@ -197,6 +201,14 @@ class VulkanDevice final : public Device {
 };
 
 }  // namespace
+
+void PrepareToFork(std::string_view device) {
+  // The first shader also makes glslang's tables.
+  CompileShader(Shader("copy.comp"), /*preserve_specials=*/true).IgnoreError();
+  // It brings LLVM. A GPU's driver may not bear being loaded before a fork.
+  if (absl::StartsWith(device, "llvmpipe"))
+    dlopen("libvulkan_lvp.so", RTLD_NOW);
+}
 
 absl::StatusOr<std::unique_ptr<Device>> CreateDevice(DeviceOptions options) {
   ABSL_ASSIGN_OR_RETURN(auto queue, Queue::Create(std::move(options)));

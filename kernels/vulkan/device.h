@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "kernels/device.h"
@@ -24,6 +25,10 @@ struct DeviceOptions {
   // If there is one, shaders count their blocks for it.
   CoverageSink coverage;
 };
+
+// Spares each child of this process a tenth of a second or two, on the device
+// of that name. It calls nothing of Vulkan's.
+void PrepareToFork(std::string_view device);
 
 // Nothing touches Vulkan before this, so a process may fork until then. Fails
 // with kNotFound if no usable device matches, and with kFailedPrecondition if

@@ -8,10 +8,12 @@ set(manifest_sources
   engine/manifest/variants.cc engine/manifest/wiring.cc)
 list(TRANSFORM manifest_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB own_sources CONFIGURE_DEPENDS *.cc)
-set(sources ${own_sources} ${signature_sources} ${manifest_sources})
-opsieve_unite(sources parsers)
+list(APPEND own_sources ${signature_sources})
+opsieve_unite(own_sources parsers)
+opsieve_unite(manifest_sources manifest_parsers)
 
-add_executable(parsers_fuzzer ${sources} $<TARGET_PROPERTY:opsieve_core,SOURCES>)
+add_executable(parsers_fuzzer ${own_sources} ${manifest_sources} $<TARGET_PROPERTY:opsieve_core,SOURCES>)
+target_compile_definitions(parsers_fuzzer PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_include_directories(parsers_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(parsers_fuzzer PRIVATE
   $<TARGET_PROPERTY:opsieve_core,LINK_LIBRARIES> opsieve_vulkan_kernels ${CMAKE_DL_LIBS})

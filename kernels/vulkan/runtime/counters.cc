@@ -57,7 +57,7 @@ absl::Status BlockCounters::Add(vk::Pipeline pipeline,
                         std::vector<uint8_t>(code.blocks.size()),
                         sink_(code.blocks)};
   used_bytes_ +=
-      (words.size_bytes() + kCounterAlignment - 1) / kAlignment * kAlignment;
+      (words.size_bytes() + kCounterAlignment - 1) / kCounterAlignment * kCounterAlignment;
   return absl::OkStatus();
 }
 
