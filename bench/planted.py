@@ -95,6 +95,7 @@ class Lab:
         for stale in (self.source, self.build / "lib"):
             shutil.rmtree(stale, ignore_errors=True)
         shutil.copytree(ROOT / "kernels", self.source, copy_function=shutil.copy)
+        shutil.copytree(ROOT / "cmake", build / "planted/cmake", dirs_exist_ok=True)
         self.call(
             *("cmake", "-S", self.source, "-B", self.build, "-G", "Ninja"),
             *("-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"),

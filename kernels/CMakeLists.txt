@@ -1,4 +1,4 @@
-# The bundled kernels. They use nothing else of opsieve, so this folder also
+# The bundled kernels. They use no other code of opsieve, so this folder also
 # builds by itself.
 cmake_minimum_required(VERSION 4.4)
 project(opsieve_kernels LANGUAGES CXX)
@@ -7,9 +7,7 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-  # Alone, each file is compiled by itself, so that an edit is quick to build.
-  function(opsieve_unite)
-  endfunction()
+  include(../cmake/Unite.cmake)
 endif()
 
 find_package(absl CONFIG REQUIRED)

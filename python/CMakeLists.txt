@@ -40,10 +40,10 @@ elseif(OPSIEVE_BUILD_TESTS)
   set(extras ${CMAKE_CURRENT_BINARY_DIR}/extras)
   add_test(NAME python_extras COMMAND ${Python_EXECUTABLE} -m pip install --quiet --upgrade --no-deps
     --target ${extras} --requirement ${CMAKE_CURRENT_SOURCE_DIR}/tests/requirements.txt)
-  set_tests_properties(python_extras PROPERTIES FIXTURES_SETUP python_extras)
+  set_tests_properties(python_extras PROPERTIES FIXTURES_SETUP python_extras COST 400)
   set(paths PYTHONPATH=path_list_prepend:${folder} PYTHONPATH=path_list_append:${extras}
     LIBRARY_PATH=path_list_append:${folder} PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   set_tests_properties(python PROPERTIES
-    TIMEOUT 1800 FIXTURES_REQUIRED python_extras ENVIRONMENT_MODIFICATION "${paths}")
+    TIMEOUT 1800 COST 400 FIXTURES_REQUIRED python_extras ENVIRONMENT_MODIFICATION "${paths}")
 endif()

@@ -57,12 +57,6 @@ Case Inside(const Case& c, const Domain& domain, std::string_view kept = "") {
   return inside;
 }
 
-int64_t Elements(const Case& c) {
-  int64_t numel = 0;
-  for (const Tensor* tensor : c.tensors()) numel += tensor->numel();
-  return numel;
-}
-
 // The case with one tensor outside the domain, for each that `c` has there.
 void AddCandidates(const Unit& unit, const Case& c,
                    std::vector<UncheckedLayout>& candidates) {
@@ -86,12 +80,12 @@ std::vector<UncheckedLayout> Candidates(const Unit& unit, const Unit& wide) {
   for (int seed = 0; seed < kDraws && candidates.size() < kProbes; ++seed) {
     const std::optional<Sample> sample = wide.Draw({}, seed);
     if (!sample || sample->c.expect.kind != Expect::kResult) continue;
-    const int64_t elements = Elements(sample->c);
+    const int64_t elements = sample->c.numel();
     if (0 < elements && elements <= kLargestCase)
       AddCandidates(unit, sample->c, candidates);
   }
   std::ranges::stable_sort(
-      candidates, {}, [](const UncheckedLayout& x) { return Elements(x.c); });
+      candidates, {}, [](const UncheckedLayout& x) { return x.c.numel(); });
   return candidates;
 }
 

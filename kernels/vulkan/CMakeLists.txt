@@ -17,9 +17,10 @@ endforeach()
 file(CONFIGURE OUTPUT embedded_shaders.inc CONTENT "@rows@" @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX /vma.cc$)
+# Apart, so that an edited shader is quick to build, and VMA is compiled only once.
+list(FILTER sources EXCLUDE REGEX "/(compiler|vma).cc$")
 opsieve_unite(sources vulkan)
-add_library(opsieve_vulkan_kernels SHARED ${sources} runtime/vma.cc)
+add_library(opsieve_vulkan_kernels SHARED ${sources} runtime/compiler.cc runtime/vma.cc)
 target_compile_definitions(opsieve_vulkan_kernels PUBLIC
   VMA_STATS_STRING_ENABLED=0
   VULKAN_HPP_NO_CONSTRUCTORS

@@ -4,6 +4,7 @@ writes before each row.
 
 import torch
 
+torch.set_num_threads(1)  # So that the stray write comes last.
 x = torch.arange(16.0).reshape(2, 8)
 got = torch.max_pool1d(x, [4], [2**63 - 1], [2], [1])
 torch.testing.assert_close(got, torch.max_pool1d(x, [4], [100], [2], [1]))
