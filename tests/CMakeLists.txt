@@ -43,10 +43,12 @@ target_compile_definitions(test_support PRIVATE
 # Dozens of repros are compiled, and most of that time would go to this header of theirs.
 set(header ${CMAKE_CURRENT_BINARY_DIR}/repro.h)
 file(CONFIGURE OUTPUT ${header} CONTENT "#include <ATen/core/dispatch/Dispatcher.h>\n")
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set(early -fpch-instantiate-templates)
+endif()
 add_custom_command(OUTPUT ${header}.gch DEPFILE ${header}.d VERBATIM
-  COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 $<$<CXX_COMPILER_ID:Clang>:-fpch-instantiate-templates>
-    -I ${LibTorch_INCLUDE_DIR} -MD -MF ${header}.d -x c++-header ${header} -o ${header}.gch
-  COMMAND_EXPAND_LISTS)
+  COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 ${early}
+    -I ${LibTorch_INCLUDE_DIR} -MD -MF ${header}.d -x c++-header ${header} -o ${header}.gch)
 target_sources(test_support PRIVATE ${header}.gch)
 
 # One program for each folder of tests, run in `shards` parts.

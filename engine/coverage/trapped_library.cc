@@ -29,7 +29,8 @@ std::vector<Range> PageRangesOf(std::span<const CodeFunction> functions) {
     const uint32_t begin = function.offset / kPageBytes * kPageBytes;
     if (ranges.empty() || begin > uint64_t{ranges.back().end} + kWidestGap)
       ranges.push_back({begin});
-    ranges.back().end = (function.end() + kPageBytes - 1) / kPageBytes * kPageBytes;
+    ranges.back().end =
+        (function.end() + kPageBytes - 1) / kPageBytes * kPageBytes;
   }
   return ranges;
 }

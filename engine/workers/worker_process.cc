@@ -64,10 +64,9 @@ void LetMesaSaveShaders() {
   };
   std::error_code ignored;
   for (const absl::Duration end = Now() + absl::Milliseconds(200);
-       Now() < end &&
-       std::ranges::any_of(
-           std::filesystem::directory_iterator("/proc/self/task", ignored),
-           is_saving);) {
+       Now() < end && std::ranges::any_of(std::filesystem::directory_iterator(
+                                              "/proc/self/task", ignored),
+                                          is_saving);) {
     absl::SleepFor(absl::Microseconds(500));
   }
 }

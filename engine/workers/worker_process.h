@@ -72,7 +72,8 @@ class WorkerProcess {
   std::optional<int64_t> stalled_bytes_;  // Resident, when it first stalled.
 };
 
-// Starts the back end in a child, prepares for more, and returns its description.
+// Starts the back end in a child, prepares for more, and returns its
+// description.
 absl::StatusOr<std::string> ProbeBackend(const BackendInfo& backend,
                                          const BackendOptions& options);
 

@@ -56,8 +56,8 @@ absl::Status BlockCounters::Add(vk::Pipeline pipeline,
   shaders_[pipeline] = {words, code.counters,
                         std::vector<uint8_t>(code.blocks.size()),
                         sink_(code.blocks)};
-  used_bytes_ +=
-      (words.size_bytes() + kCounterAlignment - 1) / kCounterAlignment * kCounterAlignment;
+  used_bytes_ += (words.size_bytes() + kCounterAlignment - 1) /
+                 kCounterAlignment * kCounterAlignment;
   return absl::OkStatus();
 }
 
