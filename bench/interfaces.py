@@ -70,7 +70,7 @@ def python_backends(harness: Harness) -> None:
         if backend == "onnx" and not importlib.util.find_spec("onnxscript"):
             row("`onnx` is skipped, since it needs onnxscript and onnxruntime")
             continue
-        flags = (f"--backend={backend}", *op_flags(["add.Tensor", "_softmax"]))
+        flags = (f"--backend={backend}", *op_flags(["add.Tensor", "mul.Tensor"]))
         run = harness.campaign("check", *flags, "--cases", cases)
         show(f"`check --backend {backend}`", run.summary["cases"], run)
 

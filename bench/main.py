@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -34,6 +35,8 @@ def main() -> int:
         if not (options.facto / "facto/specdb").is_dir():
             parser.error(f"{options.facto} is no checkout of FACTO")
         sys.path.append(str(options.facto.resolve()))
+    # Printing LibTorch's warnings would slow the peers down.
+    os.environ["TORCH_CPP_LOG_LEVEL"] = "ERROR"
     words = options.words or [*SUITES, "planted"]
     globs = [word for word in words if word not in (*SUITES, "planted")]
     bugs = planted.select(globs or ["*"]) if globs or "planted" in words else None

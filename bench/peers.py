@@ -13,7 +13,7 @@ from harness import Harness, goal, header, op_flags, row
 from operators import OPERATORS, Operator
 
 PEER_SECONDS = 0.6
-CASES = 10_000
+CASES = 20_000
 # Sizes and repeats are counted in this many first cases of each operator.
 SAMPLED = 500
 
@@ -62,7 +62,7 @@ def compare_rates(harness: Harness) -> None:
         "check", *flags, "--property=agreement", "--cases", CASES
     ).agreement_rates()
     everything = harness.campaign(
-        "check", *flags, "--cases", CASES // 4
+        "check", *flags, "--cases", CASES // 2
     ).agreement_rates()
     bare = harness.bare_calls("cpu", CASES, *(f"aten::{name}" for name in names))
 

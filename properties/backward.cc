@@ -65,6 +65,13 @@ bool HasOpenResult(const Trial& trial, const Dense& differentiable) {
   return false;
 }
 
+// A right norm may scale first and subtract later. Where inputs have no spread,
+// it then multiplies their rounding errors by 1 / sqrt(eps).
+bool HasStableBackward(const Trial& trial) {
+  constexpr double kLeastEps = 1e-7;
+  return !HasNoClass(trial) && trial.c().Get("eps", kLeastEps) >= kLeastEps;
+}
+
 // Keeps the gradient of just one of the inputs that ask for one.
 void AskOnlyFor(int64_t which, Case& c) {
   for (Tensor* tensor : c.tensors()) {
@@ -105,7 +112,7 @@ std::optional<Failure> CompareWithPlain(Trial& trial, Case c) {
       return ResultOf(*wide, i, twin->sizes);
     };
     const std::vector<Miss> misses = FindGrossMisses(
-        trial, gradient, *twin, /*is_stable=*/!HasNoClass(trial), rerun);
+        trial, gradient, *twin, HasStableBackward(trial), rerun);
     if (!misses.empty()) return WrongGradient(trial, c, i, gradient, misses[0]);
   }
   return std::nullopt;

@@ -67,9 +67,10 @@ class ErrorBound {
     if (accuracy_.kind != AccuracyClass::kSmooth || suspects.empty()) return;
 
     const std::vector<Suspect> unperturbed = suspects;
+    const Case spelled = Spelled(c);
     for (int draw = 0; draw < kMostDraws && !suspects.empty(); ++draw) {
       const std::optional<Dense> moved =
-          Matching(trial_.RunReference(Perturbed(c, draw), true));
+          Matching(trial_.RunReference(Perturbed(spelled, draw), true));
       if (!moved) continue;
       for (Suspect& s : suspects) {
         const double change =

@@ -48,7 +48,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 add_custom_command(OUTPUT ${header}.gch DEPFILE ${header}.d VERBATIM
   COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 ${early}
-    -I ${LibTorch_INCLUDE_DIR} -MD -MF ${header}.d -x c++-header ${header} -o ${header}.gch)
+    -I ${LibTorch_INCLUDE_DIR} -MD -MF ${header}.d -c -x c++-header ${header} -o ${header}.gch)
 target_sources(test_support PRIVATE ${header}.gch)
 
 # One program for each folder of tests, run in `shards` parts.

@@ -61,6 +61,17 @@ INSTANTIATE_TEST_SUITE_P(
                     Kernel{"mm_fused", "aten::mm"}),
     [](const auto& info) { return info.param.name; });
 
+TEST(Oracle, ANormsBackwardMayMagnifyErrorsByATinyEps) {
+  const Path file = NewFile("case.json", R"({"version": 1,
+      "op": "aten::layer_norm", "args": {"normalized_shape": [1], "eps": 1e-12,
+      "input": {"dtype": "float32", "sizes": [4, 1],
+                "values": [0.64258814, 2.3288908, 0, -3.9088106]},
+      "weight": {"dtype": "float32", "sizes": [1], "values": [0]},
+      "bias": {"dtype": "float32", "sizes": [1], "values": [-3.4368134]}}})");
+  const Ran ran = Opsieve({"replay", file});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+}
+
 TEST(Oracle, ADeclaredErrorIsAllowed) {
   const Words ten_bits = {
       "--like", "aten::div.Tensor",    "--dtype", "float32", "--cases",
