@@ -6,7 +6,7 @@ import statistics
 from harness import ALL_CORES, Harness, goal, header, on_cores, op_flags, row
 
 CASES = 10_000
-FUZZ_SECONDS = 10
+WARM_UP_SECONDS = 40
 AGREEMENT = "--property=agreement"
 
 
@@ -17,14 +17,17 @@ def measure(harness: Harness) -> None:
     runs = {}
     for backend in "cpu", "cuda-host", "vulkan":
         flags = (f"--backend={backend}", *op_flags(ops))
-        cases = CASES // 10 if backend == "vulkan" else CASES
-        # This also fills the driver's cache of shaders.
-        harness.campaign("check", *flags, "--cases", 100)
+        cases = CASES // 5 if backend == "vulkan" else CASES
+        if backend == "vulkan":
+            # Fills Mesa's cache, in which shaders that count blocks are others.
+            with on_cores(2):
+                harness.campaign("check", *flags, "--cases=300", jobs=2)
+                harness.campaign("fuzz", *flags, "--time", WARM_UP_SECONDS, jobs=2)
         everything = harness.campaign("check", *flags, "--cases", cases // 4)
         one = harness.campaign("check", *flags, AGREEMENT, "--cases", cases)
         with on_cores(2):
             two = harness.campaign("check", *flags, AGREEMENT, "--cases", cases, jobs=2)
-        fuzz = harness.campaign("fuzz", *flags, AGREEMENT, "--time", FUZZ_SECONDS)
+        fuzz = harness.campaign("fuzz", *flags, AGREEMENT, "--time", one.seconds)
         row(f"`{backend}`", one.rate, two.rate, fuzz.rate, everything.rate)
         runs[backend] = one, two, fuzz
 
@@ -33,7 +36,7 @@ def measure(harness: Harness) -> None:
         goal(f"`fuzz` against `check` on `{backend}`", fuzz.rate / one.rate, least=0.5)
         if len(ALL_CORES) > 1:
             goal(f"Two jobs against one on `{backend}`", two.rate / one.rate, least=1.8)
-    bare = harness.bare_calls("vulkan", CASES // 10, *ops)
+    bare = harness.bare_calls("vulkan", CASES // 5, *ops)
     bare = {op: times for op, times in bare.items() if times["reference"]}
     costs = [
         1 / rate / sum(bare[f"aten::{op}"].values())

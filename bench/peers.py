@@ -49,7 +49,10 @@ def own_calls(harness: Harness, op: Operator) -> list[list[Any]]:
 
 
 def peers_of(op: Operator) -> dict[str, peer_tools.Peer]:
-    peers = {"OpInfo": peer_tools.op_info, "Hypothesis": peer_tools.with_hypothesis}
+    peers: dict[str, peer_tools.Peer] = {
+        "OpInfo": peer_tools.op_info,
+        "Hypothesis": peer_tools.with_hypothesis,
+    }
     if op.facto and importlib.util.find_spec("facto"):
         peers["FACTO"] = peer_tools.facto
     return peers

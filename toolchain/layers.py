@@ -44,7 +44,7 @@ LAYERS = {
     "plugins/": "opsieve/ core/ generators/ backends/ properties/ Python",
     "examples/": "opsieve/ LibTorch CUDA RapidCheck GoogleTest",
     "corpus/": "LibTorch",
-    "bench/": WITH_ENGINE,
+    "bench/": f"{WITH_ENGINE} LibTorch",
     "tests/": f"{WITH_ENGINE} cli/ examples/ {' '.join(LIBRARIES)}",
 }
 

@@ -28,7 +28,7 @@ absl::Status BlockCorpus::Save(const Path& folder, std::string_view input,
 }
 
 bool BlockCorpus::HasSaved(const Path& file) {
-  return file.filename().string().find('-') != std::string::npos;
+  return file.filename().string().contains('-');
 }
 
 BlockCorpus::BlockCorpus(Path folder) : folder_(std::move(folder)) {

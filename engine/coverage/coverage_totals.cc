@@ -64,7 +64,7 @@ class Adder {
     return std::ranges::any_of(
         std::array{"_GLOBAL__sub_I", "__cxx_global_var_init",
                    "__static_initialization", "TORCH_LIBRARY_"},
-        [&](const char* part) { return symbol.find(part) != symbol.npos; });
+        [&](const char* part) { return symbol.contains(part); });
   }
 
   static std::optional<Reach> ReachOf(uint32_t offset,

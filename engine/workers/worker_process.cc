@@ -246,7 +246,7 @@ absl::StatusOr<std::string> ProbeBackend(const BackendInfo& backend,
     Channel::Await({{&worker.channel()}}, absl::Milliseconds(50));
     const std::optional<WorkerProcess::End> end = worker.Watch(kSetupPatience);
     if (const std::optional<Json> message = worker.channel().Receive()) {
-      const auto description = message->get<std::string>();
+      auto description = message->get<std::string>();
       if (backend.prepare) backend.prepare(description);
       return description;
     }

@@ -20,7 +20,7 @@ Outputs CheckNeg(const std::string& kernel, const Words& more = {}) {
 // The finding whose report has `text`.
 Json FindingWith(const Outputs& run, std::string_view text) {
   for (const Json& finding : run.New()) {
-    if (run.ReportOf(finding).find(text) != std::string::npos) return finding;
+    if (run.ReportOf(finding).contains(text)) return finding;
   }
   ADD_FAILURE() << "no finding with " << text << " in\n" << run.out;
   return {{"id", ""}};

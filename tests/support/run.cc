@@ -131,8 +131,8 @@ Ran RunCppRepro(const Path& folder) {
   const std::string program = NewFolder() / "repro";
   const Ran built =
       Run({OPSIEVE_CXX, "-std=c++20", "-include",
-           OPSIEVE_BINARY_DIR "/tests/repro.h", folder / "repro.cc", "-o",
-           program, "-I", OPSIEVE_TORCH_INCLUDE_DIR, "-L", libraries,
+           Path(OPSIEVE_BINARY_DIR) / "tests/repro.h", folder / "repro.cc",
+           "-o", program, "-I", OPSIEVE_TORCH_INCLUDE_DIR, "-L", libraries,
            "-Wl,-rpath," + libraries, "-ltorch_cpu", "-lc10", "-ldl"});
   EXPECT_EQ(built.status, 0) << built.err;
   return Run({program});
