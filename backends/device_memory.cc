@@ -154,7 +154,7 @@ void DeviceMemory::Inspect(Block& block) {
   std::byte* seen_back = seen.data() + seen.size() - kBandBytes;
   Read(seen.data(), block.begin(), at_once ? seen.size() : kBandBytes);
   if (!at_once) Read(seen_back, block.begin() + back, kBandBytes);
-  for (const auto [band, start] :
+  for (const auto& [band, start] :
        {std::pair(seen.data(), size_t{0}), std::pair(seen_back, back)}) {
     const std::byte* poison = Poison(block.word) + start % 2;
     if (std::memcmp(band, poison, kBandBytes) == 0) continue;

@@ -99,8 +99,9 @@ absl::StatusOr<vk::UniquePipeline> MakePipeline(vk::Device device,
                           .pName = stage.entry,
                           .pSpecializationInfo = stage.specialization},
                 .layout = layout});
-  if (counters != nullptr)
+  if (counters != nullptr) {
     ABSL_RETURN_IF_ERROR(counters->Add(*pipeline.value, counted));
+  }
   return std::move(pipeline.value);
 }
 
