@@ -3,7 +3,7 @@
 #ifndef OPSIEVE_OPSIEVE_VERSION_H_
 #define OPSIEVE_OPSIEVE_VERSION_H_
 
-#define OPSIEVE_VERSION_STRING "0.1.0"
+#define OPSIEVE_VERSION_STRING "0.1.1"
 
 namespace opsieve::internal {
 
