@@ -15,8 +15,10 @@
 namespace opsieve {
 namespace {
 
-constexpr int kRunsToCallItSteady = 3;
 constexpr int kRunsToMeasureFlake = 20;
+// Where runs are dear, a failure that shows this often in a row is steady.
+constexpr int kDearRunsToCallItSteady = 3;
+constexpr int64_t kElementsOfDearRun = int64_t{1} << 20;
 
 struct Budget {
   int runs;
@@ -130,11 +132,20 @@ class Triager {
     }
   }
 
+  bool AreRunsDear() const {
+    const Symptom symptom = diagnosis_.failure.symptom;
+    return symptom == Symptom::kOutOfMemory ||
+           diagnosis_.c.numel() > kElementsOfDearRun ||
+           (kFatalSymptoms.contains(symptom) &&
+            unit_.subject.backend->slow_to_start);
+  }
+
   void MeasureRate(bool repeated) {
     diagnosis_.runs = 2;
     diagnosis_.failures = 1 + repeated;
-    while (diagnosis_.runs <
-           (diagnosis_.flaky() ? kRunsToMeasureFlake : kRunsToCallItSteady)) {
+    while (diagnosis_.runs < (AreRunsDear() && !diagnosis_.flaky()
+                                  ? kDearRunsToCallItSteady
+                                  : kRunsToMeasureFlake)) {
       const std::optional<Failure> failure =
           prober_.Run(diagnosis_.c, {options_.timeout}).failure;
       ++diagnosis_.runs;
