@@ -196,7 +196,7 @@ void Campaign::PassLead(Job& job) {
 absl::Status Campaign::Poll() {
   std::vector<const Channel*> channels;
   for (RunningWorker& worker : workers_) {
-    if (!worker.is_ahead) channels.push_back(&worker.process.channel());
+    if (!worker.end) channels.push_back(&worker.process.channel());
   }
   for (RunningTriage& triage : triages_)
     channels.push_back(&triage.process.channel());
@@ -213,7 +213,7 @@ absl::Status Campaign::PollWorkers() {
       worker->process.Kill();
       end.emplace();
     }
-    if (!worker->is_ahead) ReadMessages(*worker);
+    ReadMessages(*worker);
     if (worker->is_ahead || !end) {
       ++worker;
       continue;
@@ -281,9 +281,7 @@ void Campaign::ReadMessages(RunningWorker& worker) {
     if (worker.coverage && worker.coverage->Receive(*message)) continue;
     Failure failure = Read((*message)["failure"], ReadFailure).value();
     if (message->contains("repeat")) {
-      Ledger::Hit(
-          *worker.relevant.entries()[(*message)["repeat"].get<size_t>()],
-          *worker.job.unit, failure);
+      worker.repeats[(*message)["repeat"]] = std::move(failure);
     } else {
       worker.failure = std::move(failure);
     }
@@ -309,13 +307,9 @@ absl::Status Campaign::Retire(RunningWorker& worker) {
   job.gains.Add(slot.gains);
   job.old_inputs = std::max(job.old_inputs, slot.old_inputs);
   if (worker.coverage) worker.coverage->Finish();
-  for (size_t i = 0;
-       i < std::min(worker.relevant.entries().size(), Slot::kMaxFindings);
-       ++i) {
-    // The first came as a message.
-    worker.relevant.entries()[i]->hits +=
-        std::max<int64_t>(slot.repeats[i] - 1, 0);
-  }
+  for (const auto& [i, first] : worker.repeats)
+    Ledger::Hit(*worker.relevant.entries()[i], *job.unit, first,
+                slot.repeats[i]);
   if (failure && slot.has_breakpoints && MissedTrap(*failure, slot.crash)) {
     // If the trap was the kernel's own, it comes again without breakpoints.
     options_.coverage->breakpoints.GiveUp(job.unit->subject);

@@ -5,6 +5,7 @@
 
 #include <climits>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -77,6 +78,7 @@ class Campaign {
     bool is_ahead;
     std::optional<WorkerProcess::End> end;
     std::optional<Failure> failure;
+    std::map<size_t, Failure> repeats;  // The first of each of `relevant`.
     std::unique_ptr<WorkerCoverage> coverage;
     WorkerProcess process;
   };
