@@ -15,7 +15,8 @@ constexpr size_t kMaxBufferBytes = size_t{480} << 20;
 // Small, since every worker process has its own.
 constexpr size_t kBlockBytes = size_t{16} << 20;
 // A texture keeps its old extent beside a new one up to this many texels.
-constexpr int64_t kRoomyTexels = int64_t{1} << 16;
+constexpr int64_t kRoomyTexels = int64_t{1} << 15;
+constexpr int64_t kMostRoundedTexels = int64_t{1} << 18;
 
 // In the order of ElementType. Integer formats keep every bit of a NaN, and
 // leave rounding to the shader.
@@ -53,13 +54,21 @@ VmaAllocationCreateInfo AllocationInfo(VmaAllocationCreateFlags flags) {
   return info;
 }
 
-// Room for both, unless a long thin extent would make that huge.
+// Room for both, unless a long thin extent would make that huge. In powers of
+// 8, since lavapipe takes 15 ms to compile a fetch for each new extent.
 Extent Grow(const Extent& old, const Extent& needed, uint32_t limit) {
+  const auto texels = [](const Extent& e) {
+    return int64_t{e[0]} * e[1] * e[2];
+  };
+  Extent round;
   Extent both;
   for (size_t i = 0; i < both.size(); ++i) {
-    both[i] = std::min(std::bit_ceil(std::max(old[i], needed[i])), limit);
+    round[i] =
+        std::min(1U << 3 * DivideUp(std::bit_width(needed[i] - 1), 3), limit);
+    both[i] = std::max(round[i], old[i]);
   }
-  return int64_t{both[0]} * both[1] * both[2] <= kRoomyTexels ? both : needed;
+  if (texels(both) <= kRoomyTexels) return both;
+  return texels(round) <= kMostRoundedTexels ? round : needed;
 }
 
 }  // namespace
