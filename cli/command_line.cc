@@ -167,10 +167,13 @@ void AddSeed(CLI::App& app, Request& request) {
       ->check(CLI::NonNegativeNumber.description(""));
 }
 
+CLI::Option* AddCaseCount(CLI::App& app, int64_t& cases, const char* help) {
+  return app.add_option("--cases", cases, help)
+      ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
+}
+
 void AddCases(CLI::App& app, Request& request) {
-  app.add_option("--cases", request.cases, "For each operator")
-      ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""))
-      ->capture_default_str();
+  AddCaseCount(app, request.cases, "For each operator")->capture_default_str();
   AddSeed(app, request);
 }
 
@@ -273,9 +276,14 @@ int Main(int argc, char** argv) {
   };
   CLI::App& fuzz =
       command("fuzz", "Run a coverage-guided campaign", Fuzz, true);
-  AddDuration(fuzz, "--time", request.time, "How long to look for new cases");
+  AddDuration(fuzz, "--time", request.fuzz.time,
+              "How long to look for new cases");
   AddSeed(fuzz, request);
   AddRayOptions(fuzz, request.ray);
+  AddCaseCount(fuzz, request.fuzz.cases,
+               "End once each operator has had this many, however long it "
+               "takes unless --time is given")
+      ->excludes("--ray");
   fuzz.add_flag("!--unguided", request.campaign.guided,
                 "Count blocks, but do not steer by them");
   fuzz.add_flag("!--no-breakpoints", request.campaign.breakpoints,
@@ -329,6 +337,8 @@ int Main(int argc, char** argv) {
   request.ray.words.assign(argv + 1, argv + argc);
   // This machine's cores say nothing of a cluster's.
   if (fuzz.count("--jobs") > 0) request.ray.jobs = request.campaign.jobs;
+  if (fuzz.count("--cases") > 0 && fuzz.count("--time") == 0)
+    request.fuzz.time = absl::InfiniteDuration();
   const absl::StatusOr<int> findings = chosen(request);
   if (!findings.ok()) return Complain(findings.status().message());
   return *findings > 0 ? 1 : 0;

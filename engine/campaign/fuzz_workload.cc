@@ -36,6 +36,7 @@ constexpr absl::Duration kTimePerElement = absl::Microseconds(10);
 struct Turn {
   absl::Duration length;
   absl::Duration end_of_run;
+  int64_t last_case;  // Of the unit, by `Slot::cursor`.
   uint64_t seed = 0;
   bool guided = true;
 };
@@ -120,8 +121,9 @@ class Session {
  private:
   // On a busy machine a short turn may be up before its first case.
   bool IsOver() const {
-    return Now() > deadline_ && slot_.cursor > job_.cursor &&
-           !redraws_.active() && !sweep_.pending();
+    return slot_.cursor >= turn_.last_case ||
+           (Now() > deadline_ && slot_.cursor > job_.cursor &&
+            !redraws_.active() && !sweep_.pending());
   }
 
   absl::Duration Spent() const { return job_.spent + (Now() - start_); }
@@ -192,25 +194,28 @@ std::string_view InputIn(const Slot& slot) {
 
 class FuzzSlices : public Workload {
  public:
-  FuzzSlices(absl::Duration time, uint64_t seed, Path corpus, size_t units,
+  FuzzSlices(FuzzLimits limits, uint64_t seed, Path corpus, size_t units,
              int jobs, bool guided)
       : start_(Now()),
-        time_(time),
+        time_(limits.time),
+        cases_(limits.cases),
         seed_(seed),
         corpus_(std::move(corpus)),
         guided_(guided),
-        first_turn_(std::clamp(time * jobs / (4 * units), absl::Milliseconds(5),
-                               absl::Milliseconds(500))),
-        longest_turn_(std::clamp(time * jobs / (6 * units), first_turn_,
+        first_turn_(std::clamp(time_ * jobs / (4 * units),
+                               absl::Milliseconds(5), absl::Milliseconds(500))),
+        longest_turn_(std::clamp(time_ * jobs / (6 * units), first_turn_,
                                  absl::Seconds(10))) {}
 
-  bool Wants(const Job&) const override { return !Expired(); }
+  bool Wants(const Job& job) const override {
+    return Now() < End() && job.cursor < cases_;
+  }
   absl::Duration End() const override { return start_ + time_; }
 
   void Work(const Job& job, Worker& worker) const override {
     const uint64_t seed = Mix(Mix(seed_, job.index), job.starts);
     const absl::Duration turn = TurnOf(job, worker);
-    Session own(job, worker, {turn, End(), seed, guided_});
+    Session own(job, worker, {turn, End(), cases_, seed, guided_});
     session = &own;
     if (worker.slot().has_breakpoints) {
       own.KeepBlockCorpus(CorpusOf(corpus_, job.unit->subject));
@@ -238,13 +243,15 @@ class FuzzSlices : public Workload {
     return Incident{*std::move(sample)};
   }
 
-  double Progress(const std::vector<Job>&) const override {
-    return absl::FDivDuration(Now() - start_, time_);
+  double Progress(const std::vector<Job>& jobs) const override {
+    double cases = 0;
+    for (const Job& job : jobs)
+      cases += static_cast<double>(std::min(job.cursor, cases_));
+    return std::max(absl::FDivDuration(Now() - start_, time_),
+                    cases / static_cast<double>(cases_) / std::ssize(jobs));
   }
 
  private:
-  bool Expired() const { return Now() >= End(); }
-
   // Short at first, so that every unit soon has one. Then longer, since each
   // costs a process.
   absl::Duration TurnOf(const Job& job, const Worker& worker) const {
@@ -259,6 +266,7 @@ class FuzzSlices : public Workload {
 
   absl::Duration start_;
   absl::Duration time_;
+  int64_t cases_;
   uint64_t seed_;
   Path corpus_;
   bool guided_;
@@ -268,10 +276,10 @@ class FuzzSlices : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> FuzzWorkload(absl::Duration time, uint64_t seed,
+std::unique_ptr<Workload> FuzzWorkload(FuzzLimits limits, uint64_t seed,
                                        Path corpus, size_t units, int jobs,
                                        bool guided) {
-  return std::make_unique<FuzzSlices>(time, seed, std::move(corpus), units,
+  return std::make_unique<FuzzSlices>(limits, seed, std::move(corpus), units,
                                       jobs, guided);
 }
 

@@ -46,7 +46,7 @@ Json PlanOf(const Request& request, uint64_t seed,
                {"shards", ray.shards},
                {"gpus", ray.gpus ? Json(*ray.gpus) : Json()},
                {"jobs", ray.jobs},
-               {"seconds", absl::ToDoubleSeconds(request.time)},
+               {"seconds", absl::ToDoubleSeconds(request.fuzz.time)},
                {"seed", seed},
                {"shard", request.selection.shard},
                {"of", request.selection.shards},
@@ -251,7 +251,7 @@ absl::StatusOr<int> FuzzOnRay(const Request& request, uint64_t seed,
       [&]() -> absl::Status {
         OPSIEVE_RETURN_IF_ERROR(collect());
         console.OnProgress(
-            std::min(absl::FDivDuration(Now() - start, request.time), 1.0),
+            std::min(absl::FDivDuration(Now() - start, request.fuzz.time), 1.0),
             own["cases"], 0);
         if (!totals || Now() < next_checkpoint) return absl::OkStatus();
         next_checkpoint = Now() + absl::Seconds(10);

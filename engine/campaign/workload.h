@@ -72,9 +72,15 @@ class Workload {
 // `cases` for each unit, the same for the same seed.
 std::unique_ptr<Workload> CheckWorkload(int64_t cases, uint64_t seed);
 
-// libFuzzer, on one corpus folder for each unit, for `time` from now. Unless it
-// is `guided`, all cases are fresh and all units get the same time.
-std::unique_ptr<Workload> FuzzWorkload(absl::Duration time, uint64_t seed,
+// A campaign ends at whichever it reaches first.
+struct FuzzLimits {
+  absl::Duration time = absl::Seconds(60);
+  int64_t cases = INT64_MAX;  // For each unit.
+};
+
+// libFuzzer, on one corpus folder for each unit, from now on. Unless it is
+// `guided`, all cases are fresh and all units get the same time.
+std::unique_ptr<Workload> FuzzWorkload(FuzzLimits limits, uint64_t seed,
                                        Path corpus, size_t units, int jobs,
                                        bool guided = true);
 

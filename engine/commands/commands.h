@@ -34,7 +34,7 @@ struct Request {
   std::optional<std::string> out;
   std::vector<std::string> known;
   bool no_known = false;
-  absl::Duration time = absl::Seconds(60);
+  FuzzLimits fuzz;
   int64_t cases = 1000;
   std::optional<uint64_t> seed;
   bool json = false;

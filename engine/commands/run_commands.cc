@@ -304,7 +304,7 @@ absl::StatusOr<int> Fuzz(const Request& request) {
   }
   plan.counts_blocks = plan.resumes = true;
   return Execute(request, plan, [&](const OutFolder* out) {
-    return FuzzWorkload(request.time, seed, out->corpus(), plan.units.size(),
+    return FuzzWorkload(request.fuzz, seed, out->corpus(), plan.units.size(),
                         request.campaign.jobs, request.campaign.guided);
   });
 }

@@ -79,7 +79,7 @@ def test_a_module_may_add_a_subject(opsieve_main):
     pathlib.Path("mine.py").write_text(
         "import opsieve\nopsieve.register(lambda x: x.abs(), like='aten::relu')\n"
     )
-    ran = opsieve_main("fuzz", "--import", "mine", "--dtype", "float32", "--time", "1s")
+    ran = opsieve_main("fuzz", "--import", "mine", "--dtype", "float32", "--cases", 200)
     assert ran.status == 1 and "replay --import mine" in ran.text
 
 
@@ -114,7 +114,7 @@ def test_fuzz_gives_each_export_many_values(opsieve_main):
         "    return export(*args)\n"
         "onnx._export = counted\n"
     )
-    words = "--import counted --backend onnx --op neg --dtype float32 --time 3s"
+    words = "--import counted --backend onnx --op neg --dtype float32 --cases 200"
     ran = opsieve_main("fuzz", *words.split(), "--domain", "size=2..4", "--seed", 1)
     assert ran.status == 0, ran.text
     assert ran.summary["cases"] > 4 * len(pathlib.Path("exports").read_text())

@@ -74,7 +74,7 @@ def names_in(folder):
 
 def test_a_shader_gets_its_files_and_the_gpu(cluster):
     examples = pathlib.Path(__file__).parents[2] / "examples/shader"
-    status, text = cluster.fuzz("--load", examples / "rms_norm.json", "--time", "2s")
+    status, text = cluster.fuzz("--load", examples / "rms_norm.json", "--time", "5s")
     assert status == 0, text
     assert "Shards: 1, each with CPUs: 1, GPUs: 1" in text
     assert summary()["cases"] > 0

@@ -39,7 +39,7 @@ TEST_F(Breakpoints, LeadThroughAMaze) {
   const Outputs guided = FuzzLabyrinth("maze", UntilFound());
   EXPECT_EQ(guided.Kinds(), Words{"agreement values"}) << guided.out;
   for (const char* flag : {"--unguided", "--no-breakpoints"}) {
-    const Outputs blind = FuzzLabyrinth("maze", {"--time", "1s", flag});
+    const Outputs blind = FuzzLabyrinth("maze", {"--cases", "3000", flag});
     EXPECT_EQ(blind.status, 0) << blind.out << blind.err;
   }
 }
@@ -54,7 +54,7 @@ TEST_F(Breakpoints, LeadThroughAStrippedLibraryWithTwoWorkers) {
 }
 
 TEST_F(Breakpoints, AreReportedByLine) {
-  const Outputs run = FuzzLabyrinth("plain", {"--time", "1s"});
+  const Outputs run = FuzzLabyrinth("plain", {"--cases", "500"});
   EXPECT_THAT(run.out, ContainsRegex("Coverage on cpu: .* of liblabyrinth.so"));
   EXPECT_THAT(run.Unreached(),
               AllOf(HasSubstr(PlaceOf(kLabyrinth, "never") + ":"),
@@ -85,29 +85,29 @@ TEST_F(Breakpoints, LeaveAKernelsOwnTrapACrash) {
     const Outputs run = FuzzLabyrinth(op, UntilFound());
     ASSERT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
     EXPECT_THAT(run.out, ContainsRegex(absl::StrCat("trap in .*", function)));
-    const Outputs again =
-        FuzzLabyrinth(op, {"--time", "1s", "--known", run.folder / "findings"});
+    const Outputs again = FuzzLabyrinth(
+        op, {"--cases", "2000", "--known", run.folder / "findings"});
     EXPECT_THAT(again.out, HasSubstr("No new findings, 1 known"));
   }
 }
 
 TEST_F(Breakpoints, DoNotDisturbThreadsOrDataAmongCode) {
   for (const char* op : {"threads", "inlaid"}) {
-    const Outputs run = FuzzLabyrinth(op, {"--time", "0.5s", "--jobs", "2"});
+    const Outputs run = FuzzLabyrinth(op, {"--cases", "300", "--jobs", "2"});
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     EXPECT_GT(Reached(run), 0);
   }
 }
 
 TEST_F(Breakpoints, AreGivenUpWhereAKernelBlocksSignals) {
-  const Outputs run = FuzzLabyrinth("deaf", {"--time", "1s"});
+  const Outputs run = FuzzLabyrinth("deaf", {"--cases", "500"});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("No more breakpoints for labyrinth::deaf"));
 }
 
 TEST_F(Breakpoints, InLibTorchAreCountedByOperatorAndOverTime) {
-  const Words command = {"fuzz", "--backend", "cpu", "--op",   "tril", "--op",
-                         "flip", "--time",    "1s",  "--jobs", "2"};
+  const Words command = {"fuzz", "--backend", "cpu",  "--op",   "tril", "--op",
+                         "flip", "--cases",   "2000", "--jobs", "2"};
   const Outputs run = OpsieveWithOut(command);
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   const Json& coverage = run.summary["coverage"].at(0);
@@ -131,7 +131,7 @@ TEST_F(Breakpoints, AreClearedByTheCorpusOfAnEarlierRun) {
   std::filesystem::copy(first.folder / "corpus", out / "corpus",
                         std::filesystem::copy_options::recursive);
   const Ran again = Opsieve({"fuzz", "--load", Library("labyrinth"), "--op",
-                             "labyrinth::maze", "--unguided", "--time", "10s",
+                             "labyrinth::maze", "--unguided", "--cases", "1000",
                              "--stop-after", "1", "--out", out});
   EXPECT_EQ(again.status, 1) << again.out << again.err;
 }

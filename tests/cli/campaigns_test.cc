@@ -28,20 +28,19 @@ Words FuzzCommand(const Path& out, const Words& more) {
   return Words{OpsieveBinary(), "fuzz", "--jobs", "1", "--out", out} + more;
 }
 
-Words Buggy(const Words& ops, const std::string& time) {
-  Words words = {"--load", Library("buggy"), "--time", time};
+Words Buggy(const Words& ops, int64_t cases = INT64_MAX) {
+  Words words = {"--load",  Library("buggy"),
+                 "--cases", absl::StrCat(cases),
+                 "--time",  "120s"};
   for (const std::string& op : ops)
     words = words + Words{"--op", "buggy::" + op};
   return words;
 }
 
-// However busy the machine is.
-const Words kUntilFound = {"--time", "60s", "--stop-after", "1"};
+const Words kUntilFound = {"--cases", "1000000", "--stop-after", "1"};
 
 // It reaches many blocks, and so its corpus grows quickly.
-Words Shaders(const std::string& time) {
-  return {"--op", "aten::add.Tensor", "--op", "aten::_softmax", "--time", time};
-}
+const Words kShaders = {"--op", "aten::add.Tensor", "--op", "aten::_softmax"};
 
 Ran Shell(const std::string& script) { return Run({"bash", "-c", script}); }
 
@@ -114,7 +113,7 @@ std::string HasFiles(const Path& folder) {
 
 TEST(Resume, KeepsFindingsAndAddsUpTotals) {
   const Path out = NewFolder();
-  const Words command = FuzzCommand(out, Buggy({"exp"}, "1s"));
+  const Words command = FuzzCommand(out, Buggy({"exp"}, 200));
   ASSERT_THAT(test::Run(command + kUntilFound).out,
               HasSubstr("Found buggy::exp"));
   const Json first = SummaryIn(out);
@@ -144,7 +143,7 @@ TEST(Resume, DoesNotReportWhatWasFixedOrRuledOut) {
   const Path out = NewFolder();
   const auto fuzz = [&](const Edits& edits, const Words& more = {}) {
     return test::Run(FuzzCommand(
-        out, Words{"--load", ScaleShader(edits), "--time", "1s"} + more));
+        out, Words{"--load", ScaleShader(edits), "--cases", "100"} + more));
   };
   ASSERT_EQ(fuzz(kWrongFromNine, kUntilFound).status, 1);
   const Words ids = NewIds(out);
@@ -161,7 +160,7 @@ TEST(Resume, DoesNotReportWhatWasFixedOrRuledOut) {
 
 TEST(Resume, TakesUpAFindingOfAnOlderVersion) {
   const Path out = NewFolder();
-  const Words command = FuzzCommand(out, Buggy({"exp"}, "0.2s"));
+  const Words command = FuzzCommand(out, Buggy({"exp"}, 200));
   ASSERT_EQ(test::Run(command + kUntilFound).status, 1);
   const Words ids = NewIds(out);
   Remove(out / "findings" / ids[0] / kDiagnosisFile);
@@ -175,12 +174,11 @@ TEST(Resume, TakesUpAFindingOfAnOlderVersion) {
 
 TEST(Kill, InTriageLeavesTheFailureForTheNextRun) {
   const Path out = NewFolder();
-  KillWhen(
-      FuzzCommand(out, Buggy({"rsqrt"}, "60s") + Words{"--timeout", "60s"}),
-      HasFiles(out / "unconfirmed"));
+  KillWhen(FuzzCommand(out, Buggy({"rsqrt"}) + Words{"--timeout", "60s"}),
+           HasFiles(out / "unconfirmed"));
   EXPECT_THAT(ProcessesOn(out), IsEmpty());
   const Ran next = test::Run(
-      FuzzCommand(out, Buggy({"rsqrt"}, "1ms") + Words{"--timeout", "0.3s"}));
+      FuzzCommand(out, Buggy({"rsqrt"}, 1) + Words{"--timeout", "0.3s"}));
   EXPECT_THAT(next.out, AllOf(HasSubstr("Earlier failures to triage: 1"),
                               HasSubstr("did not return")));
   EXPECT_THAT(NamesIn(out / "unconfirmed"), IsEmpty());
@@ -189,7 +187,7 @@ TEST(Kill, InTriageLeavesTheFailureForTheNextRun) {
 TEST(Kill, AtAnyMomentLosesNothingThatWasFinished) {
   const Path out = NewFolder();
   const Words command =
-      FuzzCommand(out, Buggy({"neg", "exp", "sqrt", "_softmax", "mm"}, "60s"));
+      FuzzCommand(out, Buggy({"neg", "exp", "sqrt", "_softmax", "mm"}));
   std::vector<Path> before;
   for (const char* delay : {"0.4", "0.9", "0.6", "1.3", "0.8"}) {
     KillWhen(command, absl::StrCat("sleep ", delay));
@@ -199,7 +197,7 @@ TEST(Kill, AtAnyMomentLosesNothingThatWasFinished) {
   }
   KillWhen(command, HasFiles(out / "findings"));
   const Words stored = NamesIn(out / "findings");
-  EXPECT_EQ(test::Run(command + Words{"--time", "0.5s"}).status, 1);
+  EXPECT_EQ(test::Run(command + Words{"--cases", "100"}).status, 1);
   EXPECT_THAT(NewIds(out), IsSupersetOf(stored));
   EXPECT_EQ(NewIds(out), NamesIn(out / "findings"));
   EXPECT_THAT(NamesIn(out / kScratchFolder), ElementsAre(".lock"));
@@ -211,7 +209,7 @@ TEST(Kill, LeavesOnlyWholeInputsToBeMovedIn) {
   const Path left = out / kScratchFolder / "gone/incoming/vulkan/aten.mm";
   ASSERT_TRUE(WriteFile(left / Sha1(whole), whole).ok());
   ASSERT_TRUE(WriteFile(left / Sha1(whole + "more"), whole).ok());
-  KillWhen(FuzzCommand(out, Shaders("60s")),
+  KillWhen(FuzzCommand(out, kShaders),
            HasFiles(out / "corpus/vulkan/aten._softmax"));
   EXPECT_THAT(NamesIn(out / "corpus/vulkan/aten.mm"), ElementsAre(Sha1(whole)));
   EXPECT_GT(ExpectWhole(out).size(), 1);
@@ -230,10 +228,9 @@ TEST(FullDisk, EndsTheRunAndDamagesNothing) {
       Words{"bash", "-c",
             absl::StrCat(
                 mount, " && ",
-                ShellCommand(
-                    FuzzCommand(out, Buggy({"exp"}, "60s") + kUntilFound)),
-                "; ", ShellCommand(FuzzCommand(out, Shaders("60s"))),
-                " & until ", HasFiles(out / "corpus/vulkan/aten._softmax"),
+                ShellCommand(FuzzCommand(out, Buggy({"exp"}) + kUntilFound)),
+                "; ", ShellCommand(FuzzCommand(out, kShaders)), " & until ",
+                HasFiles(out / "corpus/vulkan/aten._softmax"),
                 "; do kill -0 $! || break; sleep 0.01; done; cat /dev/zero >",
                 (disk / "filler").string(),
                 " 2>/dev/null; wait $!; status=$?; cp -r ", out.string(), " ",
@@ -243,7 +240,7 @@ TEST(FullDisk, EndsTheRunAndDamagesNothing) {
   EXPECT_THAT(ran.out, Not(HasSubstr("Found aten::")));
   EXPECT_THAT(ProcessesOn(out), IsEmpty());
   EXPECT_GT(ExpectWhole(copy).size(), 1);
-  EXPECT_THAT(test::Run(FuzzCommand(copy, Buggy({"exp"}, "0.1s"))).out,
+  EXPECT_THAT(test::Run(FuzzCommand(copy, Buggy({"exp"}, 200))).out,
               HasSubstr("still fail: 1"));
 }
 
@@ -252,7 +249,7 @@ TEST(FullDisk, ALimitOnFileSizeIsAnErrorAndNoFinding) {
   // A pipe, since the limit would hold for the output too.
   const Ran ran = Shell(absl::StrCat(
       "set -o pipefail; (ulimit -f 1; ",
-      ShellCommand(FuzzCommand(out, Buggy({"exp"}, "60s"))), ") 2>&1 | cat"));
+      ShellCommand(FuzzCommand(out, Buggy({"exp"}))), ") 2>&1 | cat"));
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.out, HasSubstr("File too large"));
   ExpectWhole(out);
@@ -262,9 +259,8 @@ TEST(TwoRuns, OnOneFolderAddUp) {
   const Words both = {"--stop-after", "2"};
   const Path out = NewFolder();
   const Ran ran = Shell(absl::StrCat(
-      ShellCommand(FuzzCommand(out, Buggy({"exp", "sqrt"}, "60s") + both)),
-      " & ",
-      ShellCommand(FuzzCommand(out, Buggy({"exp", "_softmax"}, "60s") + both)),
+      ShellCommand(FuzzCommand(out, Buggy({"exp", "sqrt"}) + both)), " & ",
+      ShellCommand(FuzzCommand(out, Buggy({"exp", "_softmax"}) + both)),
       "; second=$?; wait $!; echo statuses $? $second"));
   EXPECT_THAT(ran.out, HasSubstr("statuses 1 1"));
   ExpectWhole(out);

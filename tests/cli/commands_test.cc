@@ -73,7 +73,7 @@ TEST(Check, ShardsSplitTheOperators) {
 
 TEST(Fuzz, LeavesACorpusThatReplays) {
   const Outputs run = OpsieveWithOut(
-      {"fuzz", "--op", "aten::mm", "--op", "aten::neg", "--time", "3s"});
+      {"fuzz", "--op", "aten::mm", "--op", "aten::neg", "--cases", "400"});
   EXPECT_EQ(run.status, 0) << run.out;
   const int files = CountFiles(run.folder / "corpus/vulkan/aten.mm");
   EXPECT_GT(files, 10);
@@ -83,6 +83,18 @@ TEST(Fuzz, LeavesACorpusThatReplays) {
   EXPECT_EQ(replayed.summary["cases"], files);
 }
 
+TEST(Fuzz, EndsAtItsCasesOrItsTime) {
+  const Words fuzz = {"fuzz", "--backend", "cuda-host", "--op", "neg",
+                      "--op", "mm",        "--jobs",    "1"};
+  const Outputs counted = OpsieveWithOut(fuzz + Words{"--cases", "321"});
+  ASSERT_EQ(counted.summary["ops"].size(), 2) << counted.err;
+  for (const Json& op : counted.summary["ops"]) EXPECT_EQ(op["cases"], 321);
+  EXPECT_LT(
+      OpsieveWithOut(fuzz + Words{"--cases", "100000000", "--time", "0.1s"})
+          .summary["cases"],
+      100'000'000);
+}
+
 TEST(Fuzz, IsSteeredByAKernelsOwnCoverage) {
 #ifndef __clang__
   GTEST_SKIP() << "only clang instruments for libFuzzer";
@@ -90,8 +102,8 @@ TEST(Fuzz, IsSteeredByAKernelsOwnCoverage) {
   const auto corpus_size = [](const char* op) {
     const Outputs run = OpsieveWithOut(
         {"fuzz", "--load", Library("maze"), "--op", op, "--like", "aten::neg",
-         "--time", "3s", "--dtype", "float32", "--layout", "contiguous",
-         "--domain", "rank=1, size=16..47"});
+         "--cases", "5000", "--jobs", "1", "--dtype", "float32", "--layout",
+         "contiguous", "--domain", "rank=1, size=16..47"});
     EXPECT_EQ(run.status, 0) << run.out;
     return CountFiles(run.folder / "corpus");
   };

@@ -14,7 +14,7 @@ constexpr char kCounted[] = "tests/ops/counted.cc";
 
 TEST(Coverage, OfTheBundledShadersIsTheUnionOverOperators) {
   const Outputs run =
-      OpsieveWithOut({"fuzz", "--op", "neg", "--op", "sqrt", "--time", "4s",
+      OpsieveWithOut({"fuzz", "--op", "neg", "--op", "sqrt", "--cases", "300",
                       "--jobs", "2", "--layout", "buffer"});
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   ASSERT_EQ(run.summary["coverage"].size(), 1);
@@ -37,7 +37,7 @@ TEST(Coverage, IsOnlyForFuzzAndForCodeThatRan) {
   EXPECT_EQ(checked.summary["coverage"], Json::array());
   const Outputs idle =
       OpsieveWithOut({"fuzz", "--load", Library("counted"), "--op", "aten::neg",
-                      "--time", "0.5s", "--jobs", "1", "--no-breakpoints"});
+                      "--cases", "100", "--jobs", "1", "--no-breakpoints"});
   EXPECT_EQ(idle.summary["coverage"], Json::array());
   EXPECT_FALSE(std::filesystem::exists(idle.folder / "unreached.txt"));
 }
@@ -48,7 +48,7 @@ TEST(Coverage, OfALibraryIsByLineAndKeepsWhatACrashReached) {
 #endif
   const Outputs run = OpsieveWithOut(
       {"fuzz", "--load", Library("counted"), "--op", "counted::*", "--like",
-       "aten::neg", "--time", "2s", "--jobs", "2"});
+       "aten::neg", "--cases", "3000", "--jobs", "2"});
   EXPECT_EQ(run.Kinds(), Words{"crash signal"}) << run.out << run.err;
   EXPECT_THAT(run.out, ContainsRegex("Coverage on cpu: .* of libcounted.so"));
   EXPECT_THAT(run.Unreached(),

@@ -37,7 +37,7 @@ TEST(Example, OneRunFindsEachBugOnceWithAMinimalCaseAndFailingRepros) {
       {"buggy::exp", {"crash signal", 0, "self.empty = true", ""}},
       {"buggy::rsqrt", {"crash hang", 1, "inf", "Timeout"}}};
   const Outputs run = OpsieveWithOut(
-      {"fuzz", "--load", Library("buggy"), "--time", "10s", "--seed", "1"});
+      {"fuzz", "--load", Library("buggy"), "--cases", "10000", "--seed", "1"});
   EXPECT_EQ(run.status, 1);
   ASSERT_EQ(run.New().size(), bugs.size()) << run.out;
   std::set<std::string> seen;

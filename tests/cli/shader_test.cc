@@ -170,8 +170,8 @@ TEST(Shader, IsSteeredByItsBlocksAndReportsThoseNeverReached) {
   for (int size = 16; size < 48; ++size)
     absl::StrAppend(&branches, "if (count == ", size, ") f = -(-f);\n");
   const auto fuzz = [](const Edits& edits) {
-    return OpsieveWithOut({"fuzz", "--load", ScaleShader(edits), "--time", "2s",
-                           "--jobs", "1", "--domain", "size=16..47"});
+    return OpsieveWithOut({"fuzz", "--load", ScaleShader(edits), "--cases",
+                           "1500", "--jobs", "1", "--domain", "size=16..47"});
   };
   const auto corpus_size = [](const Outputs& run) {
     return FilesAt(run.folder / "corpus", [](const Path&) { return true; })

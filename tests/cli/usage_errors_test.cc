@@ -56,6 +56,7 @@ TEST(UsageErrors, Flags) {
   }
   ExpectError(Opsieve({"import-samples", "--dtype", "int8"}), "--dtype");
   ExpectError(Opsieve({"import-samples", "--op", "linalg_*"}), "--out");
+  ExpectError(Opsieve({"fuzz", "--cases", "9", "--ray", "auto"}), "--ray");
   ExpectError(Opsieve({"fuzz", "--tiem", "1s"}), "--tiem");
 }
 

@@ -21,7 +21,8 @@ _PROGRAM = f"""#!/usr/bin/env bash
 short=()
 case $1 in
   exec) shift; exec "$@" ;;
-  fuzz) short=(--jobs 1 --seed 1 --time 1.5s --stop-after 1) ;;
+  fuzz) short=(--jobs 1 --seed 1 --time 10m --cases 300 --stop-after 1)
+    [[ $* =~ --(load|op) ]] || short+=(--op neg --op abs) ;;
   check) short=(--jobs 1 --cases 100) ;;
   replay | minimize | prune) short=(--jobs 1) ;;
 esac

@@ -124,7 +124,7 @@ def test_corpora_are_united(tmp_path: Path) -> None:
     folders = [tmp_path / "a", tmp_path / "b"]
     for i, folder in enumerate(folders):
         fuzz = ("fuzz", "--jobs", "1", "--backend", "cuda-host", "--op", "neg")
-        opsieve(*fuzz, "--time", "1s", "--seed", str(i), out=folder)
+        opsieve(*fuzz, "--cases", "200", "--seed", str(i), out=folder)
     merged = opsieve("report", *folders, out=tmp_path / "merged")
     assert corpus(merged.folder) == corpus(folders[0]) | corpus(folders[1]) != set()
 

@@ -142,11 +142,11 @@ def test_a_cell_leads_to_its_finding(browser, large, tmp_path):
 
 
 def test_coverage_and_throughput_are_drawn(browser, tmp_path):
-    select = ("--jobs", "1", "--op", "aten::neg", "--backend", "vulkan")
+    select = ("--jobs", "1", "--op", "aten::neg", "--backend", "cuda-host")
     run = opsieve("fuzz", *select, "--time", "3s", out=tmp_path / "run")
     page = Page(browser, run, tmp_path)
     drawn = page.each(".chart:has(polyline) h3")
-    assert drawn == ["Cases a second", "Coverage on vulkan", "New findings"]
+    assert drawn == ["Cases a second", "Coverage on cuda-host", "New findings"]
     assert all(width > 100 for width in page.each("polyline", "e.getBBox().width"))
     [record] = json.loads((run.folder / "runs.json").read_text())
     assert record["timeline"][-1][1] == run.summary["cases"]
