@@ -1,24 +1,18 @@
 #include "core/fill.h"
 
-#include <algorithm>
-#include <array>
 #include <cstring>
 #include <memory>
-#include <utility>
 
 #include "core/elements.h"
 #include "core/layout.h"
+#include "core/made_values.h"
 #include "core/recording.h"
-#include "core/regimes.h"
 #include "core/vectorized.h"
 
 namespace opsieve {
 namespace {
 
 using elements::WithType;
-
-// Values are made this many at a time, however short the rows are.
-constexpr size_t kBatch = 256;
 
 void WriteRecorded(const Tensor& tensor, DimsView strides, std::byte* first) {
   const Recording& recording = *tensor.fill.recording;
@@ -46,90 +40,35 @@ void WriteRecorded(const Tensor& tensor, DimsView strides, std::byte* first) {
                  recording.start);
 }
 
-// Some elements of a tensor, in row-major order.
-struct Batch {
-  size_t count = 0;
-  bool is_run = true;  // Each position follows the last.
-  std::array<uint64_t, kBatch> positions;
-  std::array<uint64_t, kBatch> keys;
-};
-
 template <typename Part>
-void RoundTo(DType dtype, std::span<Part> values) {
-  WithType(dtype, [=]<typename T>(T) {
-    Vectorized([=] {
-      for (Part& value : values)
-        value = elements::Widen(elements::Narrow<T>(value));
-    });
-  });
-}
-
-// `Part` is double or int64_t, whichever holds the values that are `made`.
-template <typename Part>
-void WriteBatch(const Tensor& tensor, DType made, Batch& batch,
-                std::byte* first) {
-  std::array<Part, kBatch> buffer;
-  const std::span values(buffer.data(), batch.count);
-  const std::span keys(batch.keys.data(), batch.count);
-  const int parts = IsComplex(tensor.dtype) ? 2 : 1;
-  for (int part = 0; part < parts; ++part) {
-    if (part == 1) {
-      for (uint64_t& key : keys) key += kImaginaryKey;
-    }
-    if (part == 0 || IsComplex(made)) {
-      ValuesAt(tensor.fill, made, keys, values.data());
-    } else {
-      std::ranges::fill(values, 0);
-    }
-    if (IsInexact(made) && made != tensor.dtype) RoundTo(made, values);
-    WithType(tensor.dtype, [&, at = batch.positions.data()]<typename T>(T) {
-      if (batch.is_run && parts == 1) {
-        return Vectorized([values, run = first + at[0] * sizeof(T)] {
-          for (size_t i = 0; i < values.size(); ++i)
-            elements::Write<T>(values[i], run, i);
-        });
-      }
-      Vectorized([=] {
-        for (size_t i = 0; i < values.size(); ++i)
-          elements::Write<T>(values[i], first, at[i] * parts + part);
-      });
-    });
-  }
-}
-
 void WriteRegime(const Tensor& tensor, DimsView strides, std::byte* first) {
-  const DType made = tensor.fill.dtype.value_or(tensor.dtype);
-  const auto write = IsInexact(made) ? WriteBatch<double> : WriteBatch<int64_t>;
-  Batch batch;
-  batch.is_run = std::ranges::equal(strides, ContiguousStrides(tensor.sizes));
-  Rows rows(tensor.sizes, strides, KeySteps(tensor));
-  Vectorized([&, row = rows.row()] {
-    uint64_t position = 0;
-    uint64_t key = 0;
-    size_t count = 0;
-    do {
-      for (uint64_t i = 0; i < row.size;) {
-        for (const size_t end = std::min(kBatch, count + row.size - i);
-             count < end; ++count, ++i) {
-          batch.positions[count] = position + i * row.a_step;
-          batch.keys[count] = key + i * row.b_step;
-        }
-        if (count < kBatch) break;
-        batch.count = std::exchange(count, 0);
-        write(tensor, made, batch, first);
-      }
-    } while (rows.Next(position, key));
-    batch.count = count;
+  const std::shared_ptr<const Part[]> values = MadeValues<Part>(tensor);
+  const Dims steps = ContiguousStrides(tensor.sizes);
+  const int parts = IsComplex(tensor.dtype) ? 2 : 1;
+  Dims part_strides(strides.begin(), strides.end());
+  for (int64_t& stride : part_strides) stride *= parts;
+  WithType(tensor.dtype, [&, from = values.get()]<typename T>(T) {
+    for (int part = 0; part < parts; ++part) {
+      Vectorized([&, from, first] {
+        ForEachElement(
+            tensor.sizes, part_strides, steps,
+            [=](uint64_t at, uint64_t i) {
+              elements::Write<T>(from[i], first, at);
+            },
+            part, part * tensor.numel());
+      });
+    }
   });
-  if (batch.count > 0) write(tensor, made, batch, first);
 }
 
 // Right only if no override shares its address with another element.
 void WriteRecipe(const Tensor& tensor, DimsView strides, std::byte* first) {
   if (tensor.fill.recording) {
     WriteRecorded(tensor, strides, first);
+  } else if (IsInexact(tensor.fill.dtype.value_or(tensor.dtype))) {
+    WriteRegime<double>(tensor, strides, first);
   } else {
-    WriteRegime(tensor, strides, first);
+    WriteRegime<int64_t>(tensor, strides, first);
   }
   for (const auto& [index, value] : tensor.overrides) {
     Store(tensor.dtype, value,
