@@ -3,9 +3,11 @@
 #include <ATen/ScalarOps.h>
 #include <ATen/ops/from_blob.h>
 
-#include <map>
+#include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "backends/torch_values.h"
 #include "core/transforms.h"
@@ -25,14 +27,21 @@ class Evaluator {
         return Convert(formula.constant, as);
       case Formula::Kind::kArgument:
         return Argument(formula.name, as);
-      case Formula::Kind::kCall:
-        return Call(formula);
       default:
-        return Leaf(formula);
+        return Computed(formula);
     }
   }
 
  private:
+  struct Key {
+    const void* source = nullptr;
+    Formula::Kind kind = Formula::Kind::kArgument;
+    size_t output = 0;
+
+    bool operator==(const Key&) const = default;
+  };
+  using Made = std::pair<Key, c10::IValue>;
+
   static c10::IValue Convert(const Value& value, const Parameter& as) {
     const auto materialize = [](const Tensor& tensor) {
       return Materialize(tensor).detach();
@@ -46,25 +55,38 @@ class Evaluator {
     return ToIValue(as.type, *coerced, materialize);
   }
 
-  // No formula writes to an operand, so each tensor is made only once.
   c10::IValue Argument(const std::string& name, const Parameter& as) {
     if (!case_) case_ = Widened(Plain(given_));
     const Value* value = case_->Find(name);
     if (value == nullptr) return {};
     if (!std::holds_alternative<Tensor>(*value)) return Convert(*value, as);
-    const auto [made, is_new] = tensors_.try_emplace(value);
-    if (is_new) made->second = Convert(*value, as);
-    return made->second;
+    return Once({value}, [&] { return Convert(*value, as); });
+  }
+
+  c10::IValue Computed(const Formula& formula) {
+    return Once({formula.operands.get(), formula.kind, formula.output}, [&] {
+      return formula.kind == Formula::Kind::kCall ? Call(formula)
+                                                  : Leaf(formula);
+    });
+  }
+
+  // No formula writes to an operand, so each tensor is made only once.
+  c10::IValue Once(const Key& key, absl::FunctionRef<c10::IValue()> make) {
+    const auto found = std::ranges::find(made_, key, &Made::first);
+    if (found != made_.end()) return found->second;
+    return made_.emplace_back(key, make()).second;
   }
 
   c10::IValue Call(const Formula& formula) {
     const TorchOperator* op = FindTorchOperator("aten::" + formula.name);
     TORCH_CHECK(op != nullptr, "there is no operator ", formula.name);
     torch::jit::Stack stack;
+    stack.reserve(op->schema.parameters.size());
+    const std::vector<Formula>& operands = *formula.operands;
     for (const Parameter& parameter : op->schema.parameters) {
       stack.push_back(
-          stack.size() < formula.operands.size()
-              ? Evaluate(formula.operands[stack.size()], parameter)
+          stack.size() < operands.size()
+              ? Evaluate(operands[stack.size()], parameter)
               : Convert(parameter.default_value.value(), parameter));
     }
     op->call(stack);
@@ -85,7 +107,7 @@ class Evaluator {
   const Case& given_;
   Leaves leaves_;
   std::optional<Case> case_;
-  std::map<const Value*, c10::IValue> tensors_;
+  std::vector<Made> made_;
 };
 
 }  // namespace

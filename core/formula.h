@@ -5,6 +5,7 @@
 #ifndef OPSIEVE_CORE_FORMULA_H_
 #define OPSIEVE_CORE_FORMULA_H_
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -31,14 +32,15 @@ struct Formula {
   Formula(T value)  // NOLINT(google-explicit-constructor)
       : constant(std::move(value)) {}
   Formula(Kind kind, std::string_view name, size_t output = 0,
-          std::vector<Formula> operands = {})
+          std::shared_ptr<const std::vector<Formula>> operands = nullptr)
       : kind(kind), name(name), output(output), operands(std::move(operands)) {}
 
   Kind kind = Kind::kConstant;
   Value constant;
   std::string name;  // Of the argument or the operator.
   size_t output = 0;
-  std::vector<Formula> operands;
+  // Of a call. Its copies share them, and so it is evaluated only once.
+  std::shared_ptr<const std::vector<Formula>> operands;
 };
 
 inline Formula Arg(std::string_view name) {
@@ -58,7 +60,8 @@ inline Formula OnAbsolute(size_t output = 0) {
 // may stand for a tensor. `output` picks among several results.
 inline Formula Call(std::string_view op, std::vector<Formula> operands,
                     size_t output = 0) {
-  return {Formula::Kind::kCall, op, output, std::move(operands)};
+  return {Formula::Kind::kCall, op, output,
+          std::make_shared<std::vector<Formula>>(std::move(operands))};
 }
 
 inline Formula operator+(const Formula& a, const Formula& b) {

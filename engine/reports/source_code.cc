@@ -254,7 +254,7 @@ std::string SourceWriter::Expression(const Formula& formula,
   }
   const Schema& schema = *FindSchema("aten::" + formula.name);
   std::vector<std::string> operands;
-  for (const Formula& operand : formula.operands) {
+  for (const Formula& operand : *formula.operands) {
     const Parameter& parameter = schema.parameters[operands.size()];
     operands.push_back(absl::StrCat(
         python_ ? "" : "{", String(parameter.name), python_ ? ": " : ", ",
