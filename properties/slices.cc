@@ -64,6 +64,12 @@ std::optional<Failure> CheckSlices(Trial& trial) {
     if (alone.results[i].sizes != sizes ||
         alone.results[i].dtype != whole.results[i].dtype)
       continue;
+    Array part = whole.results[i];
+    part.sizes = sizes;
+    if (part.numel() > 0)
+      part.data += index * part.strides[dim] * Info(part.dtype).bytes;
+    trial.checked.insert(Property::kSlices);
+    if (AreEqual(part, alone.results[i])) continue;
     const Dense got(whole.results[i]);
     Dense spliced = got;
     spliced.Splice(Dense(alone.results[i]), dim, index);
