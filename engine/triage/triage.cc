@@ -170,13 +170,17 @@ class Triager {
            CountLooseVectors(c) > CountLooseVectors(diagnosis_.c);
   }
 
+  bool IsOwnReference() const {
+    const Subject& subject = unit_.subject;
+    return subject.backend->name == kReferenceBackend &&
+           subject.reference->name == subject.op;
+  }
+
   // A kernel that is its own reference would die while it vets a smaller case.
   // A generated case has its choices to shrink by, but a recorded one does not.
   bool CanVet() const {
-    const Subject& subject = unit_.subject;
     return generated_ || !kFatalSymptoms.contains(diagnosis_.failure.symptom) ||
-           subject.backend->name != kReferenceBackend ||
-           subject.reference->name != subject.op;
+           !IsOwnReference();
   }
 
   Shows Test(const Case& c, Origin origin, absl::Duration patience) {
@@ -194,7 +198,8 @@ class Triager {
         if (verdict.failure->stage == Stage::kTwin &&
             diagnosis_.failure.stage == Stage::kTested &&
             kFatalSymptoms.contains(diagnosis_.failure.symptom)) {
-          return Shows::kPass;
+          // Vetting comes first, so the case itself may not have run at all.
+          return probe.vet && IsOwnReference() ? Shows::kNeither : Shows::kPass;
         }
         const bool same = SameFailure(*verdict.failure, diagnosis_.failure) &&
                           !options_.is_accounted_for(*verdict.failure, c);

@@ -134,6 +134,13 @@ TEST(Samples, WrongKernelsAreFoundAndReplay) {
   }
 }
 
+TEST(Samples, ACrashHasOneConditionThoughTheKernelVetsItsOwnCases) {
+  const Outputs run =
+      CheckSamples(With("crashes_on_empty", {{"x", Floats({4, 8})}}));
+  EXPECT_THAT(run.out, HasSubstr("Needs: x.empty = true\n"));
+  EXPECT_THAT(run.out, testing::Not(HasSubstr("Also")));
+}
+
 TEST(Samples, WhatIsLearntCanBeKept) {
   const Path folder = NewFolder() / "learnt";
   Words selection = WithLookup();
