@@ -24,6 +24,8 @@ constexpr size_t kBandBytes = 128;
 constexpr size_t kGuardPageBytes = size_t{64} << 20;
 constexpr size_t kArenaBytes = size_t{512} << 20;
 constexpr size_t kLargestArenaBlock = size_t{16} << 20;
+// Each costs system calls, and a loop of many small steps would seem to hang.
+constexpr int kMostBlocksWithGuardPages = 4096;
 
 size_t RoundUp(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;
@@ -73,9 +75,12 @@ struct Block {
 
 class Heap {
  public:
+  Heap() { AskForHugePages(arena_, kArenaBytes); }
+
   void SetPolicy(const Policy& policy) {
     const std::lock_guard lock(mutex_);
     policy_ = policy;
+    guard_pages_left_ = policy.guard_pages ? kMostBlocksWithGuardPages : 0;
   }
 
   void* Allocate(size_t bytes) {
@@ -83,11 +88,13 @@ class Heap {
     const size_t charged = policy_.sparse ? 0 : bytes;
     if (charged > policy_.limit || live_bytes_ + charged > policy_.limit)
       return nullptr;
+    const bool guard_page = guard_pages_left_ > 0;
+    guard_pages_left_ -= guard_page;
     const size_t tail =
-        RoundUp(bytes, kAlignment) + (policy_.guard_pages ? 0 : kBandBytes);
+        RoundUp(bytes, kAlignment) + (guard_page ? 0 : kBandBytes);
     size_t length = kBandBytes + tail;
     std::byte* begin = stacked_.empty() ? arena_ : stacked_.back().end;
-    const bool mapped = policy_.guard_pages || length > kLargestArenaBlock ||
+    const bool mapped = guard_page || length > kLargestArenaBlock ||
                         begin + length > arena_ + kArenaBytes;
     if (mapped) begin = Map(length = RoundUp(length, getpagesize()));
     if (begin == nullptr) return nullptr;
@@ -178,6 +185,7 @@ class Heap {
 
   std::mutex mutex_;
   Policy policy_;
+  int guard_pages_left_ = 0;
   // Small blocks are stacked here, which costs no system call.
   std::byte* const arena_ = Map(kArenaBytes);
   std::vector<Block> stacked_;

@@ -13,7 +13,8 @@ namespace opsieve::guarded_memory {
 
 struct Policy {
   uint16_t poison = 0;
-  // Each block gets a mapping of its own, which ends at an unreadable page.
+  // Each of the next few thousand blocks gets a mapping of its own, which ends
+  // at an unreadable page.
   bool guard_pages = false;
   // The most that may be live at once.
   size_t limit = size_t{2} << 30;

@@ -1,5 +1,8 @@
 #include "backends/guarded_memory.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "tests/support/property.h"
 
 namespace opsieve::guarded_memory {
@@ -38,6 +41,14 @@ TEST(GuardedMemory, RefusesPastItsLimitAndRecovers) {
   void* second = Allocate(600);
   EXPECT_EQ(second, first);
   Free(second);
+}
+
+TEST(GuardedMemory, HasRoomForMoreBlocksThanLinuxHasMappings) {
+  SetPolicy({.guard_pages = true});
+  std::vector<void*> blocks(100'000);
+  for (void*& block : blocks) block = Allocate(8);
+  EXPECT_EQ(std::ranges::count(blocks, nullptr), 0);
+  std::ranges::for_each(blocks, Free);
 }
 
 TEST(GuardedMemoryDeathTest, AGuardPageStopsAReadPastTheEnd) {
