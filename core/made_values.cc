@@ -5,6 +5,7 @@
 #include <bit>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "core/elements.h"
 #include "core/huge_pages.h"
@@ -17,7 +18,7 @@ namespace {
 // Values are made this many at a time, however short the rows are.
 constexpr size_t kBatch = 256;
 constexpr size_t kTensorsKept = 8;
-constexpr int64_t kLargestKept = int64_t{1} << 20;
+constexpr int64_t kLargestKept = int64_t{1} << 24;
 
 // Calls `take` with each batch of the tensor's keys, in row-major order.
 void ForEachBatch(const Tensor& tensor, uint64_t first_key, const auto& take) {
@@ -101,7 +102,9 @@ std::shared_ptr<const Part[]> MadeValues(const Tensor& tensor) {
     Dims sizes;
     std::shared_ptr<const Part[]> values;
   };
-  thread_local std::array<Kept, kTensorsKept> latest;
+  // On the heap: with libFuzzer in it, this library's thread-locals must fit
+  // the few hundred bytes that `dlopen` has to spare.
+  thread_local std::vector<Kept> latest(kTensorsKept);
   thread_local size_t oldest = 0;
   for (const Kept& kept : latest) {
     if (kept.recipe == recipe && kept.sizes == tensor.sizes && kept.values)

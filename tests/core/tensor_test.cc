@@ -1,5 +1,6 @@
 // Layouts, fills and the transforms that keep values.
 
+#include <future>
 #include <set>
 
 #include "core/case_json.h"
@@ -121,6 +122,26 @@ TEST(Fill, WhatIsWrittenIsWhatElementsSays) {
 }
 
 // Stored cases depend on every one of these values.
+TEST(Fill, DoesNotDependOnWhatWasMadeBefore) {
+  Tensor first = Tensor::Contiguous(DType::kFloat32, {2, 3});
+  first.fill.regime = Regime::kUniform;
+  std::vector<Tensor> others(7, first);
+  others[0].fill.seed = 1;
+  others[1].fill.regime = Regime::kPositive;
+  others[2].fill.range = {0, 1};
+  others[3].fill.dtype = DType::kFloat16;
+  others[4].fill.absolute = true;
+  others[5].dtype = DType::kComplex64;
+  others[6].sizes = {3, 2};
+  for (const Tensor& other : others) {
+    // A new thread has kept no values.
+    const std::vector<Number> fresh =
+        std::async(std::launch::async, RecipeValues, other).get();
+    EXPECT_NE(RecipeValues(first), fresh);
+    EXPECT_EQ(RecipeValues(other), fresh);
+  }
+}
+
 TEST(Fill, IsPartOfTheFormat) {
   std::string all;
   for (const DType dtype : DTypes::All().values()) {

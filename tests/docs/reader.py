@@ -22,7 +22,7 @@ short=()
 case $1 in
   exec) shift; exec "$@" ;;
   fuzz) short=(--jobs 1 --seed 1 --time 10m --cases 300 --stop-after 1)
-    [[ $* =~ --(load|op) ]] || short+=(--op neg --op abs) ;;
+    [[ $* =~ --(load|op) ]] || short+=(--op neg --op exp) ;;
   check) short=(--jobs 1 --cases 100) ;;
   replay | minimize | prune) short=(--jobs 1) ;;
 esac

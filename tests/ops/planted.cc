@@ -7,7 +7,6 @@
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 #include "tests/ops/kernel_kit.h"
@@ -83,7 +82,9 @@ void IsSlow(const Tensor& self, Tensor&) {
   if (self.dim() == 0) usleep(150'000);
 }
 void Flakes(const Tensor& self, Tensor& result) {
-  if (self.numel() > 0 && std::random_device()() % 4 == 0) result.fill_(12345);
+  // A run of bad luck first, which must not pass for a steady failure.
+  static int calls = 0;
+  if (self.numel() > 0 && (++calls < 6 || calls % 4 == 0)) result.fill_(12345);
 }
 void SaysOddThings(const Tensor& self, Tensor&) {
   TORCH_INTERNAL_ASSERT(self.dim() != 1,
