@@ -4,6 +4,7 @@ tests/cli/executorch_test.cc replays those of ExecuTorch.
 """
 
 import collections
+import contextlib
 import dataclasses
 import importlib.util
 import json
@@ -102,18 +103,29 @@ def error_of(script):
         return type(error).__name__
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [folder for folder in BUNDLED if backend_of(folder) not in PYTHON_BACKENDS],
-    ids=lambda folder: folder.name,
-)
-def test_it_shows_in_its_cases_and_its_repro(opsieve_main, folder):
+def assert_it_shows(opsieve_main, folder):
     ran = replay(opsieve_main, [folder], "--timeout", "2s")
     shows = fails(folder / "repro.py")
     if not ran.findings and not shows and may_not_show(folder):
         pytest.skip(f"this PyTorch does not have {folder.name} on this machine")
     assert shows
     assert_each_case_shows_its_entry(ran, folder)
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [folder for folder in BUNDLED if backend_of(folder) not in PYTHON_BACKENDS],
+    ids=lambda folder: folder.name,
+)
+def test_it_shows_in_its_cases_and_its_repro(opsieve_main, folder):
+    # Whether a stray read crashes depends on the heap, which each try stirs.
+    crashes = any("signal" in entry.get("symptom", "") for entry in entries(folder))
+    clutter = []
+    for count in range(100, 1000, 100) if crashes else []:
+        with contextlib.suppress(AssertionError):
+            return assert_it_shows(opsieve_main, folder)
+        clutter += [torch.ones(n % 50) for n in range(count)][::3]
+    assert_it_shows(opsieve_main, folder)
 
 
 @pytest.mark.parametrize(
