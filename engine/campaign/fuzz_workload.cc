@@ -259,9 +259,9 @@ class FuzzSlices : public Workload {
         std::max({longest_turn_, std::min(job.spent / 3, absl::Seconds(1)),
                   std::min(time_ / 100, absl::Milliseconds(100))});
     const absl::Duration turn = std::clamp(job.spent, first_turn_, longest);
-    return job.unit->subject.backend->slow_to_start
-               ? std::max(turn, 2 * worker.startup())
-               : turn;
+    if (job.unit->subject.backend->slow_to_start)
+      return std::max(turn, 2 * worker.startup());
+    return job.starts == 0 ? turn : std::max(turn, 10 * worker.startup());
   }
 
   absl::Duration start_;
