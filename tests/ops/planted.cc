@@ -84,7 +84,9 @@ void IsSlow(const Tensor& self, Tensor&) {
 void Flakes(const Tensor& self, Tensor& result) {
   // A run of bad luck first, which must not pass for a steady failure.
   static int calls = 0;
-  if (self.numel() > 0 && (++calls < 6 || calls % 4 == 0)) result.fill_(12345);
+  if (self.numel() == 0) return;
+  ++calls;
+  if (calls < 6 || calls % 4 == 0) result.fill_(12345);
 }
 void SaysOddThings(const Tensor& self, Tensor&) {
   TORCH_INTERNAL_ASSERT(self.dim() != 1,
