@@ -56,6 +56,7 @@ def apis(harness: Harness) -> None:
     for backend in "cpu", "cuda_host", "vulkan":
         name = f"{backend}_softmax_fuzzer"
         target = harness.build / "fuzz_targets" / name
+        harness.run(target, "-runs=2000", "-seed=2")  # Fills Mesa's cache.
         run = harness.run(target, "-max_total_time=4", "-seed=1")
         show(f"`{name}`", count_in(run, r"Done (\d+) runs"), run)
 

@@ -6,7 +6,6 @@ import statistics
 from harness import ALL_CORES, Harness, goal, header, on_cores, op_flags, row
 
 CASES = 10_000
-WARM_UP_SECONDS = 40
 AGREEMENT = "--property=agreement"
 
 
@@ -21,8 +20,8 @@ def measure(harness: Harness) -> None:
         if backend == "vulkan":
             # Fills Mesa's cache, in which shaders that count blocks are others.
             with on_cores(2):
-                harness.campaign("check", *flags, "--cases=300", jobs=2)
-                harness.campaign("fuzz", *flags, "--time", WARM_UP_SECONDS, jobs=2)
+                for command in "check", "fuzz":
+                    harness.campaign(command, *flags, "--cases=300", jobs=2)
         everything = harness.campaign("check", *flags, "--cases", cases // 4)
         one = harness.campaign("check", *flags, AGREEMENT, "--cases", cases)
         with on_cores(2):

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -12,6 +13,13 @@ from harness import Harness, on_cores
 
 # Each is a module with a `measure(harness)`, imported only if it is selected.
 SUITES = ["peers", "limits", "large", "latency", "interfaces"]
+
+
+def measure(suite: str, build: Path) -> None:
+    module = importlib.import_module(suite)
+    print(f"\n## {module.__doc__}", flush=True)
+    with tempfile.TemporaryDirectory() as scratch, on_cores(1):
+        module.measure(Harness(build, Path(scratch)))
 
 
 def main() -> int:
@@ -47,10 +55,15 @@ def main() -> int:
         return 0
 
     for suite in filter(words.__contains__, SUITES):
-        module = importlib.import_module(suite)
-        print(f"\n## {module.__doc__}", flush=True)
-        with tempfile.TemporaryDirectory() as scratch, on_cores(1):
-            module.measure(Harness(options.build, Path(scratch)))
+        # A program's peak memory starts at that of the process that ran it, so
+        # what one suite has used must not carry over to the next.
+        process = multiprocessing.get_context("fork").Process(
+            target=measure, args=(suite, options.build)
+        )
+        process.start()
+        process.join()
+        if process.exitcode != 0:
+            return 2
     # Only a lost bug fails: times depend on the machine.
     if bugs and not planted.measure(options.build, bugs, options.time, options.seed):
         return 1
