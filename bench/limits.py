@@ -18,10 +18,12 @@ def measure(harness: Harness) -> None:
         flags = (f"--backend={backend}", *op_flags(ops))
         cases = CASES // 5 if backend == "vulkan" else CASES
         if backend == "vulkan":
-            # Fills Mesa's cache, in which shaders that count blocks are others.
+            # Fills Mesa's cache, in which shaders are others if they count blocks
+            # or have another number of cores.
+            for command in "check", "fuzz":
+                harness.campaign(command, *flags, "--cases=300")
             with on_cores(2):
-                for command in "check", "fuzz":
-                    harness.campaign(command, *flags, "--cases=300", jobs=2)
+                harness.campaign("check", *flags, "--cases=300", jobs=2)
         everything = harness.campaign("check", *flags, "--cases", cases // 4)
         one = harness.campaign("check", *flags, AGREEMENT, "--cases", cases)
         with on_cores(2):

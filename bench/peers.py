@@ -9,11 +9,12 @@ from typing import Any
 
 import peer_tools
 import torch
-from harness import Harness, goal, header, op_flags, row
+from harness import Harness, goal, header, row
 from operators import OPERATORS, Operator
 
 PEER_SECONDS = 0.6
 CASES = 20_000
+ROUNDS = 3
 # Sizes and repeats are counted in this many first cases of each operator.
 SAMPLED = 500
 
@@ -58,17 +59,33 @@ def peers_of(op: Operator) -> dict[str, peer_tools.Peer]:
     return peers
 
 
-def compare_rates(harness: Harness) -> None:
-    names = [op.name for op in OPERATORS]
-    flags = ("--backend=cpu", *op_flags(names))
-    agreement = harness.campaign(
-        "check", *flags, "--property=agreement", "--cases", CASES
-    ).agreement_rates()
-    everything = harness.campaign(
-        "check", *flags, "--cases", CASES // 2
-    ).agreement_rates()
-    bare = harness.bare_calls("cpu", CASES, *(f"aten::{name}" for name in names))
+def own_rates(harness: Harness, name: str) -> dict[str, float]:
+    def check(*flags: object) -> float:
+        run = harness.campaign("check", "--backend=cpu", f"--op={name}", *flags)
+        return run.agreement_rates()[name]
 
+    [bare] = harness.bare_calls("cpu", CASES, f"aten::{name}").values()
+    return {
+        "agreement": check("--property=agreement", "--cases", CASES),
+        "everything": check("--cases", CASES // 2),
+        "bare": 1 / sum(bare.values()),
+    }
+
+
+def best_rates(harness: Harness, op: Operator) -> dict[str, float]:
+    """All sides take turns, since a shared machine's speed drifts."""
+    rounds = [
+        own_rates(harness, op.name)
+        | {
+            peer: peer_tools.rate(cases, op, PEER_SECONDS)
+            for peer, cases in peers_of(op).items()
+        }
+        for _ in range(ROUNDS)
+    ]
+    return {side: max(rates[side] for rates in rounds) for side in rounds[0]}
+
+
+def compare_rates(harness: Harness) -> None:
     peers = list(peers_of(OPERATORS[0]))
     header(
         "operator", *peers, "opsieve", "lead", "all properties", "lead", "bare calls"
@@ -76,17 +93,14 @@ def compare_rates(harness: Harness) -> None:
     leads, all_leads, costs = {}, {}, {}
     for op in OPERATORS:
         name = op.name
-        rates = {
-            peer: peer_tools.rate(cases, op, PEER_SECONDS)
-            for peer, cases in peers_of(op).items()
-        }
-        bare_rate = 1 / sum(bare[f"aten::{name}"].values())
-        leads[name] = agreement[name] / max(rates.values())
-        all_leads[name] = everything[name] / max(rates.values())
-        costs[name] = bare_rate / agreement[name]
+        rates = best_rates(harness, op)
+        fastest = max(rates[peer] for peer in peers_of(op))
+        leads[name] = rates["agreement"] / fastest
+        all_leads[name] = rates["everything"] / fastest
+        costs[name] = rates["bare"] / rates["agreement"]
         row(
-            *(f"`{name}`", *map(rates.get, peers), agreement[name], leads[name]),
-            *(everything[name], all_leads[name], bare_rate),
+            *(f"`{name}`", *map(rates.get, peers), rates["agreement"], leads[name]),
+            *(rates["everything"], all_leads[name], rates["bare"]),
         )
     print()
     mean = statistics.geometric_mean
