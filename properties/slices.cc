@@ -1,5 +1,7 @@
 // slices: an entry computed alone equals the same entry of the whole.
 
+#include <algorithm>
+
 #include "core/random.h"
 #include "core/transforms.h"
 #include "properties/checks.h"
@@ -17,6 +19,16 @@ int64_t FromFront(int64_t dim, size_t rank) {
 int64_t SizeAlong(const Dims& sizes, int64_t dim) {
   dim = FromFront(dim, sizes.size());
   return 0 <= dim && dim < std::ssize(sizes) ? sizes[dim] : 1;
+}
+
+// An operator that merges entries for some values has none to compare then.
+bool HasEntries(const Case& c, const Slicing& slicing, const Array& result) {
+  const int64_t count = SizeAlong(result.sizes, slicing.result_dim);
+  return count > 1 &&
+         std::ranges::all_of(slicing.arguments, [&](const auto& argument) {
+           const Tensor* whole = c.Find<Tensor>(argument.first);
+           return !whole || SizeAlong(whole->sizes, argument.second) <= count;
+         });
 }
 
 Case Entry(const Case& c, const Slicing& slicing, int64_t index) {
@@ -38,7 +50,7 @@ std::optional<Failure> CheckSlices(Trial& trial) {
     return std::nullopt;
   std::vector<Slicing> slicings = trial.semantics().slicings(trial.c());
   std::erase_if(slicings, [&](const Slicing& s) {
-    return SizeAlong(whole.results[0].sizes, s.result_dim) < 2;
+    return !HasEntries(trial.c(), s, whole.results[0]);
   });
   if (slicings.empty()) return std::nullopt;
   // One entry a case, and the same one each time that case runs.

@@ -141,6 +141,16 @@ TEST(Samples, ACrashHasOneConditionThoughTheKernelVetsItsOwnCases) {
   EXPECT_THAT(run.out, testing::Not(HasSubstr("Also")));
 }
 
+TEST(Samples, EntriesThatAKernelMergesAreNotComparedAlone) {
+  const Json self = {
+      {"dtype", "int16"}, {"sizes", {1, 3, 1}}, {"values", {1, 1, 0}}};
+  const Json call =
+      Call("aten::unique_dim_consecutive", {{"self", self}, {"dim", 1}});
+  const Ran ran = Opsieve(
+      {"replay", "--backend", "cpu", NewFile("case.json", Compact(call))});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+}
+
 TEST(Samples, WhatIsLearntCanBeKept) {
   const Path folder = NewFolder() / "learnt";
   Words selection = WithLookup();
